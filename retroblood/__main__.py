@@ -1,0 +1,5 @@
+import sys
+
+from retroblood.cli import main
+
+sys.exit(main())

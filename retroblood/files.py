@@ -1,0 +1,45 @@
+"""Bounded reads and atomic writes, with errors that name the file."""
+
+import os
+import secrets
+from pathlib import Path
+
+from retroblood.errors import BadTypeError, BadValueError, FileError
+
+FilePath = str | os.PathLike[str]
+
+
+def as_path(path: FilePath) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise BadTypeError(f"path must be a str or a Path, not {path!r}")
+    return Path(path)
+
+
+def read_bytes(path: FilePath, limit: int) -> bytes:
+    """Read a whole file of at most `limit` bytes."""
+    try:
+        with as_path(path).open("rb") as file:
+            too_large = os.fstat(file.fileno()).st_size > limit
+            data = b"" if too_large else file.read(limit + 1)
+    except OSError as error:
+        raise FileError(f"{path}: cannot be read: {error.strerror}") from error
+    if too_large or len(data) > limit:
+        raise BadValueError(f"{path}: larger than the limit of {limit:,} bytes")
+    return data
+
+
+def write_bytes(path: FilePath, data: bytes) -> None:
+    """Replace a file in one step, so that a failure leaves the old one whole."""
+    target = as_path(path).resolve()
+    draft = target.parent / f".{secrets.token_hex(6)}.tmp"
+    try:
+        try:
+            with draft.open("xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise FileError(f"{path}: cannot be written: {error.strerror}") from error
