@@ -1,0 +1,1 @@
+"""The generators of everything in palettes/ and tiles/."""
