@@ -16,7 +16,7 @@ TABLES: dict[str, dict[Run, tuple[Run, int, int]]] = {
         RED: (BLUE, 0, 7),
         FLESH: (STEEL, 0, 7),
         GREEN: (STEEL, 0, 7),
-        BONE: (BLUE, 0, 14),
+        BONE: (STEEL, 0, 7),
         CLOTH: (BLUE, 7, 15),
     },
     "ghoul": {
@@ -37,14 +37,14 @@ TABLES: dict[str, dict[Run, tuple[Run, int, int]]] = {
     "plague": {
         RED: (GREEN, 2, 15),
         FLESH: (GREEN, 0, 15),
-        GREEN: (YELLOW, 1, 15),
-        BONE: (GREEN, 0, 14),
+        GREEN: (YELLOW, 5, 15),
+        BONE: (GREEN, 1, 15),
     },
     "fiend": {
         RED: (YELLOW, 0, 14),
         FLESH: (RED, 1, 14),
-        GREEN: (CLOTH, 0, 7),
-        BONE: (YELLOW, 0, 15),
+        GREEN: (FLESH, 4, 15),
+        BONE: (CLOTH, 0, 7),
         CLOTH: (GREY, 8, 15),
     },
 }
