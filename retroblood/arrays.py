@@ -1,0 +1,32 @@
+"""Array types, and the few array idioms that several rooms share."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def ragged(counts: Array) -> Array:
+    """Number the items of runs laid end to end: counts (2, 3) give 0 1 0 1 2."""
+    ends = counts.cumsum()
+    numbers: Array = np.arange(ends[-1] if len(ends) else 0) - (ends - counts).repeat(counts)
+    return numbers
+
+
+def scramble(keys: Array, salt: int) -> Array:
+    """A float in [0, 1) for each integer key, the same on every machine and in any batch."""
+    bits = (keys.astype(np.uint64) + np.uint64(salt << 32 | 1)) * np.uint64(0x9E3779B97F4A7C15)
+    bits = (bits ^ bits >> np.uint64(31)) * np.uint64(0xD6E8FEB86659FD93)
+    bits = (bits ^ bits >> np.uint64(29)) * np.uint64(0xCA5A826395121157)
+    return (bits >> np.uint64(11)) / float(1 << 53)
+
+
+def grown(array: Array, length: int) -> Array:
+    """`array` with room for `length` rows. Doubling keeps repeated growth cheap."""
+    if length <= len(array):
+        return array
+    larger = np.zeros((max(length, 2 * len(array)), *array.shape[1:]), array.dtype)
+    larger[: len(array)] = array
+    return larger

@@ -1,0 +1,79 @@
+"""Whole-pixel rectangles, for the rooms that may not import pygame."""
+
+import math
+from typing import NamedTuple
+
+from retroblood.arrays import Array
+
+
+class Box(NamedTuple):
+    """Right and bottom are exclusive."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @classmethod
+    def around(cls, left: float, top: float, right: float, bottom: float) -> "Box":
+        return cls(math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom))
+
+    @property
+    def width(self) -> int:
+        return self.right - self.left
+
+    @property
+    def height(self) -> int:
+        return self.bottom - self.top
+
+    @property
+    def area(self) -> int:
+        left, top, right, bottom = self
+        return (right - left) * (bottom - top) if left < right and top < bottom else 0
+
+    def moved(self, x: int, y: int) -> "Box":
+        return Box(self.left + x, self.top + y, self.right + x, self.bottom + y)
+
+    def padded(self, x: int, y: int) -> "Box":
+        return Box(self.left - x, self.top - y, self.right + x, self.bottom + y)
+
+    def overlap(self, other: "Box") -> "Box":
+        left, top, right, bottom = self
+        x0, y0, x1, y1 = other
+        return Box(max(left, x0), max(top, y0), min(right, x1), min(bottom, y1))
+
+    def union(self, other: "Box") -> "Box":
+        left, top, right, bottom = self
+        x0, y0, x1, y1 = other
+        return Box(min(left, x0), min(top, y0), max(right, x1), max(bottom, y1))
+
+    def encloses(self, other: "Box") -> bool:
+        left, top, right, bottom = self
+        x0, y0, x1, y1 = other
+        return left <= x0 and top <= y0 and x1 <= right and y1 <= bottom
+
+    def holds(self, x: Array, y: Array) -> Array:
+        inside: Array = (x >= self.left) & (x < self.right) & ((y >= self.top) & (y < self.bottom))
+        return inside
+
+    def without(self, other: "Box") -> list["Box"]:
+        """Up to four boxes that cover what `other` does not."""
+        hole = self.overlap(other)
+        if not hole.area:
+            return [self] if self.area else []
+        strips = (
+            Box(self.left, self.top, self.right, hole.top),
+            Box(self.left, hole.bottom, self.right, self.bottom),
+            Box(self.left, hole.top, hole.left, hole.bottom),
+            Box(hole.right, hole.top, self.right, hole.bottom),
+        )
+        return [strip for strip in strips if strip.area]
+
+    def within(self, outer: "Box") -> tuple[slice, slice]:
+        """The [y, x] slices of this box in an array that covers `outer`."""
+        left, top, right, bottom = self
+        x, y = outer.left, outer.top
+        return slice(top - y, bottom - y), slice(left - x, right - x)
+
+
+NOWHERE = Box(0, 0, 0, 0)

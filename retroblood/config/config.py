@@ -1,0 +1,165 @@
+"""Every setting, checked as it is set."""
+
+from collections import UserDict
+from collections.abc import Callable, Mapping, MutableMapping
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from retroblood import checks, files
+from retroblood.config.kinds import BUILT_IN_KINDS, Kind, name_or_kind
+from retroblood.config.presets import BUILT_IN_PRESETS, Check, Preset
+from retroblood.errors import BadValueError, unknown_name
+
+LOOKS = ("painted", "glossy", "grim", "thick", "anatomy")
+GORE = {"none": 0.0, "light": 0.5, "normal": 1.0, "heavy": 2.0, "torrents": 4.0}
+
+
+def _number(low: float, high: float) -> Check:
+    return lambda name, value: checks.number(name, value, low, high)
+
+
+def _whole(low: int, high: int) -> Check:
+    return lambda name, value: checks.whole(name, value, low, high)
+
+
+def _or_none(check: Check) -> Check:
+    return lambda name, value: None if value is None else check(name, value)
+
+
+def _gore(name: str, value: Any) -> float:
+    if isinstance(value, str):
+        return GORE[checks.choice(name, value, GORE)]
+    return checks.number(name, value, 0, 8)
+
+
+def _as_kind(name: str, value: Any) -> Kind:
+    return value if isinstance(value, Kind) else Kind(checks.color(name, value))
+
+
+def _as_preset(name: str, value: Any) -> Preset:
+    return checks.instance(name, value, Preset)
+
+
+class Table(UserDict[str, Any]):
+    """Named records, checked as they are added. A name stays, since stains may use it."""
+
+    def __init__(self, config: "Config", name: str, check: Check, records: Mapping[str, Any]):
+        self._config, self._name, self._check = config, name, check
+        self.data = {key: self._checked(key, record) for key, record in records.items()}
+
+    def _checked(self, key: str, record: Any) -> Any:
+        checks.instance(f"a name in {self._name}", key, str)
+        return self._check(f"{self._name}[{key!r}]", record)
+
+    def __setitem__(self, key: str, record: Any) -> None:
+        self.data[key] = self._checked(key, record)
+        self._config.__dict__["revision"] += 1
+
+    def __delitem__(self, key: str) -> None:
+        raise BadValueError(f"{self._name}[{key!r}] cannot be deleted: assign another in its place")
+
+    def copy(self) -> Any:
+        return dict(self.data)
+
+
+def _setting(default: Any, check: Check) -> Any:
+    return field(default=default, metadata={"check": check})
+
+
+def _table(built_in: Mapping[str, Any], check: Check) -> Any:
+    return field(default_factory=lambda: dict(built_in), metadata={"record": check})
+
+
+@dataclass(init=False)
+class Config:
+    """All settings. Change any in play; a refused value leaves the old one."""
+
+    gore: float = _setting(1.0, _gore)
+    kind: str | Kind = _setting("red", name_or_kind)
+    recolor: str | Kind | None = _setting(None, _or_none(name_or_kind))
+    look: str = _setting("painted", lambda name, value: checks.choice(name, value, LOOKS))
+    pixel_size: int = _setting(1, _whole(1, 64))
+    floor_brightness: tuple[float, float] | None = _setting(
+        None, _or_none(lambda name, value: checks.span(name, value, 0, 255))
+    )
+    max_drops: int = _setting(4096, _whole(0, 1_000_000))
+    block_cap: int | None = _setting(1500, _or_none(_whole(1, 1_000_000)))
+    block_marks: int = _setting(128, _whole(1, 2048))
+    gravity: float = _setting(16.0, _number(0, 500))
+    drag: float = _setting(0.8, _number(0, 50))
+    slant: float = _setting(1.0, _number(0, 2))
+    pool_volume: int = _setting(600, _whole(0, 10_000))
+    pool_time: float = _setting(15.0, _number(0, 120))
+    print_tiles: float = _setting(8.0, _number(0, 100))
+    wall_pooling: float = _setting(0.6, _number(0, 1))
+    ceiling_pooling: float = _setting(0.4, _number(0, 1))
+    drip_rate: float = _setting(1.0, _number(0, 20))
+    dry_time: float = _setting(90.0, _number(1, 86_400))
+    lifetime: float | None = _setting(None, _or_none(_number(0, 1e7)))
+    fade_time: float = _setting(4.0, _number(0, 600))
+    kinds: MutableMapping[str, Kind] = _table(BUILT_IN_KINDS, _as_kind)  # noqa: RUF009
+    presets: MutableMapping[str, Preset] = _table(BUILT_IN_PRESETS, _as_preset)  # noqa: RUF009
+
+    def __init__(self, **settings: Any) -> None:
+        self.revision: int
+        self.__dict__["revision"] = 0
+        for setting in fields(self):
+            default: Any = setting.default
+            if isinstance(setting.default_factory, Callable):  # type: ignore[arg-type]
+                records = setting.default_factory()  # type: ignore[misc]
+                default = Table(self, setting.name, setting.metadata["record"], records)
+            self.__dict__[setting.name] = default
+        self.update(**settings)
+
+    @classmethod
+    def low_end(cls, **settings: Any) -> "Config":
+        """Fewer drops and marks, for slow machines and browsers."""
+        return cls(**{"gore": 0.5, "max_drops": 400, "block_marks": 48, "block_cap": 900} | settings)
+
+    @classmethod
+    def load(cls, path: files.FilePath) -> "Config":
+        """Read settings, kinds and presets from a TOML file."""
+        from retroblood.config.toml import read_settings  # tomllib would slow every import
+
+        return read_settings(path, cls)
+
+    def save(self, path: files.FilePath) -> None:
+        """Write a TOML file that `load` reads."""
+        from retroblood.config.toml import settings_text
+
+        files.write_bytes(path, settings_text(self).encode())
+
+    def update(self, **settings: Any) -> None:
+        """Change several settings, or none if any is refused. Kinds and presets are added."""
+        rules = {setting.name: setting.metadata for setting in fields(self)}
+        changed = {}
+        for name, value in settings.items():
+            if name not in rules:
+                raise unknown_name("setting", name, rules)
+            if "check" in rules[name]:
+                changed[name] = rules[name]["check"](name, value)
+            elif isinstance(value, Mapping):
+                records = {**getattr(self, name), **value}
+                changed[name] = Table(self, name, rules[name]["record"], records)
+            else:
+                raise checks.wrong_type(name, value, "a dictionary of names")
+        state = self.__dict__ | changed
+        named = [(name, state[name]) for name in ("kind", "recolor")]
+        for name, kind in named + [("kind", preset["kind"]) for preset in state["presets"].values()]:
+            if isinstance(kind, str):
+                checks.choice(name, kind, state["kinds"])
+        for name, value in changed.items():
+            if isinstance(value, Table):
+                getattr(self, name).data = value.data
+            else:
+                self.__dict__[name] = value
+        self.__dict__["revision"] += 1
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self.update(**{name: value})
+
+    def __copy__(self) -> "Config":
+        return Config(**{setting.name: getattr(self, setting.name) for setting in fields(self)})
+
+    def resolve(self, kind: str | Kind) -> Kind:
+        return kind if isinstance(kind, Kind) else self.kinds[checks.choice("kind", kind, self.kinds)]

@@ -1,0 +1,56 @@
+"""A sample of a level's floor art, from which its brightness can be judged."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from retroblood import checks
+from retroblood.arrays import Array
+
+_PATCH = 32  # pixels: wide enough to hold a stone and the crack beside it
+_MAX_PATCHES = 144
+
+
+def is_surface(value: Any) -> bool:
+    return hasattr(value, "get_bitsize")
+
+
+def _colors(patch: Any) -> Array:
+    """The opaque pixels of a small surface, as (n, 3)."""
+    width, height = patch.get_size()
+    if patch.get_bitsize() == 8:
+        rgba = np.array(patch.get_palette(), np.uint8)[np.asarray(patch.get_view("2"))]
+    elif patch.get_bitsize() == 16:
+        rgba = np.array([patch.get_at((x, y)) for x in range(width) for y in range(height)])
+    else:
+        alpha = np.asarray(patch.get_view("a")) if patch.get_masks()[3] else np.full(1, 255)
+        rgb = np.asarray(patch.get_view("3"))
+        rgba = np.dstack([rgb, np.broadcast_to(alpha, (width, height))])
+    rgba = rgba.reshape(-1, 4).astype(np.uint8)
+    opaque = rgba[:, 3] > 127
+    if (key := patch.get_colorkey()) is not None:
+        opaque &= (rgba[:, :3] != key[:3]).any(1)
+    colors: Array = rgba[opaque, :3]
+    return colors
+
+
+def sample_art(art: Any) -> tuple[Array, ...]:
+    """Patches spread evenly over one surface or several, each as its (n, 3) colours."""
+    if art is None:
+        return ()
+    images = list(art) if isinstance(art, Iterable) else [art]
+    if not all(is_surface(image) for image in images):
+        raise checks.wrong_type("art", art, "a pygame Surface, or a list of them")
+    images = images[:: len(images) // _MAX_PATCHES + 1]
+    across = max(1, int((_MAX_PATCHES / max(1, len(images))) ** 0.5))
+    patches = []
+    for image in images:
+        size = [min(side, _PATCH) for side in image.get_size()]
+        if min(size):
+            xs, ys = (
+                np.linspace(0, side - patch, min(across, side // patch)).astype(int).tolist()
+                for side, patch in zip(image.get_size(), size, strict=True)
+            )
+            patches += [_colors(image.subsurface(x, y, *size)) for x in xs for y in ys]
+    return tuple(patch for patch in patches if len(patch))

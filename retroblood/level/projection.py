@@ -1,0 +1,66 @@
+"""Where tiles lie among map pixels."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from retroblood.box import Box
+
+
+@dataclass(frozen=True)
+class Projection:
+    """A square grid or a diamond one. Methods take numbers or arrays alike."""
+
+    tile_width: int
+    tile_height: int
+    origin_x: int
+    origin_y: int
+    isometric: bool
+
+    @property
+    def unit(self) -> tuple[float, float]:
+        """Map pixels in one tile's length of ground, across the screen and down it."""
+        shrink = math.sqrt(0.5) if self.isometric else 1.0
+        return self.tile_width * shrink, self.tile_height * shrink
+
+    def tile_of(self, x: Any, y: Any) -> tuple[Any, Any]:
+        """The tile that holds the centre of each whole pixel."""
+        width, height = self.tile_width, self.tile_height
+        if not self.isometric:
+            return (x - self.origin_x) // width, (y - self.origin_y) // height
+        # Doubled, so that pixel centres are whole numbers and no rounding can split a tile edge.
+        across = (2 * (x - self.origin_x) + 1) * height
+        down = (2 * (y - self.origin_y) + 1) * width
+        return (down + across) // (2 * width * height), (down - across) // (2 * width * height)
+
+    def pixel_of(self, u: Any, v: Any) -> tuple[Any, Any]:
+        """The map position of a point in tiles. Whole numbers give a tile's first corner."""
+        if self.isometric:
+            u, v = (u - v) / 2, (u + v) / 2
+        return self.origin_x + u * self.tile_width, self.origin_y + v * self.tile_height
+
+    def frame_of(self, u: Any, v: Any) -> tuple[Any, Any]:
+        """The top-left pixel of the `frame_size` rectangle round a tile."""
+        if not self.isometric:
+            return self.origin_x + u * self.tile_width, self.origin_y + v * self.tile_height
+        left = self.origin_x + (u - v - 1) * self.tile_width // 2
+        return left, self.origin_y + (u + v) * self.tile_height // 2
+
+    @property
+    def frame_size(self) -> tuple[int, int]:
+        spare = int(self.isometric)  # a diamond of odd size starts half-way through a pixel
+        return self.tile_width + spare, self.tile_height + spare
+
+    def tiles_under(self, pixels: Box) -> Box:
+        """The range of tiles that holds every pixel of a box."""
+        left, top, right, bottom = pixels.left, pixels.top, pixels.right - 1, pixels.bottom - 1
+        first_u, last_u = self.tile_of(left, top)[0], self.tile_of(right, bottom)[0]
+        first_v, last_v = self.tile_of(right, top)[1], self.tile_of(left, bottom)[1]
+        return Box(first_u, first_v, last_u + 1, last_v + 1)
+
+    def pixels_under(self, tiles: Box) -> Box:
+        """The box that holds every pixel of a range of tiles."""
+        first_u, first_v, end_u, end_v = tiles
+        left, right = self.pixel_of(first_u, end_v)[0], self.pixel_of(end_u, first_v)[0]
+        top, bottom = self.pixel_of(first_u, first_v)[1], self.pixel_of(end_u, end_v)[1]
+        return Box.around(left, top, right, bottom)

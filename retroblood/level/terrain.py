@@ -1,0 +1,189 @@
+"""What lies at each map pixel, kept by the tile so that an empty level costs next to nothing."""
+
+from collections import deque
+
+import numpy as np
+
+from retroblood.arrays import Array, grown
+from retroblood.box import Box
+from retroblood.level.projection import Projection
+from retroblood.level.regions import Rectangle, Region, Shape, Tiles
+
+WALL, ABSORB, BACK_WALL, OUTSIDE = 1, 2, 4, 8
+DETAILED = 16  # a cell of this or more names a pattern with flags for each pixel of the tile
+_BATCH_PIXELS = 1 << 20
+
+
+class Terrain:
+    def __init__(self, size: tuple[int, int], projection: Projection) -> None:
+        self.projection = projection
+        self.tiles = Box(0, 0, *size)
+        self.bounds = projection.pixels_under(self.tiles)
+        self._padded = np.zeros((size[1] + 2, size[0] + 2), np.uint32)
+        self._padded[[0, -1]] = self._padded[:, [0, -1]] = OUTSIDE
+        self._patterns = np.zeros((0, *projection.frame_size[::-1]), np.uint8)
+        self._pattern_ids: dict[bytes, int] = {}
+        self._sweep_at = 256
+        self.used = 0  # every flag that any pixel may have
+        self.revision = 0
+        self._changes: deque[Box] = deque(maxlen=64)
+
+    @property
+    def cells(self) -> Array:
+        return self._padded[1:-1, 1:-1]
+
+    @property
+    def has_detail(self) -> bool:
+        return bool(self._pattern_ids)
+
+    def cells_at(self, u: Array, v: Array) -> Array:
+        _, _, width, height = self.tiles
+        u, v = np.minimum(np.maximum(u, -1), width), np.minimum(np.maximum(v, -1), height)
+        cells: Array = self._padded.take(v * (width + 2) + (u + (width + 3)))
+        return cells
+
+    def at(self, x: Array, y: Array) -> Array:
+        """The flags of whole pixels, given as int64 arrays that broadcast together."""
+        u, v = self.projection.tile_of(x, y)
+        flags = self.cells_at(u, v)
+        if self._pattern_ids:
+            detailed = flags >= DETAILED
+            if detailed.any():
+                x, y, u, v = (np.broadcast_to(a, flags.shape)[detailed] for a in (x, y, u, v))
+                left, top = self.projection.frame_of(u, v)
+                flags[detailed] = self._patterns[flags[detailed] - DETAILED, y - top, x - left]
+        return flags
+
+    def at_pixel(self, x: int, y: int) -> int:
+        u, v = self.projection.tile_of(x, y)
+        if not (0 <= u < self.tiles.right and 0 <= v < self.tiles.bottom):
+            return OUTSIDE
+        cell: int = self._padded.item(v + 1, u + 1)
+        if cell < DETAILED:
+            return cell
+        left, top = self.projection.frame_of(u, v)
+        return int(self._patterns[cell - DETAILED, y - top, x - left])
+
+    def within(self, box: Box) -> Array:
+        """The flags of a box of pixels, [y, x]."""
+        return self.at(np.arange(box.left, box.right), np.arange(box.top, box.bottom)[:, None])
+
+    def may_have(self, box: Box, flags: int) -> bool:
+        """False only if no pixel of the box has any of `flags`."""
+        tiles = self.projection.tiles_under(box)
+        if not self.tiles.encloses(tiles):
+            if flags & OUTSIDE:
+                return True
+            tiles = tiles.overlap(self.tiles)
+        if not (self.used & flags and tiles.area):
+            return False
+        return bool((self.cells[tiles.within(self.tiles)] & self.mask_for(flags)).any())
+
+    @staticmethod
+    def mask_for(flags: int) -> np.uint32:
+        """The bits of a cell that say it may have `flags` somewhere."""
+        return np.uint32(flags | 2**32 - DETAILED)
+
+    def changed_since(self, revision: int) -> Box:
+        missed = self.revision - revision
+        if missed > len(self._changes):
+            return self.bounds
+        changed = self._changes[-1]
+        for back in range(1, missed):
+            changed = changed.union(self._changes[-1 - back])
+        return changed
+
+    def paint(self, regions: list[Region], flag: int, on: bool, *, replace: bool = False) -> None:
+        """Set or clear a flag. With `replace`, it is first cleared everywhere."""
+        if replace and self.used & flag:
+            self._paint_tiles(Tiles(np.ones(self.cells.shape, bool)), flag, False)
+            self.used &= ~flag
+        for region in regions:
+            if isinstance(region, Tiles):
+                self._paint_tiles(region, flag, on)
+            elif region.bounds.area:
+                self._paint_shape(region, flag, on)
+        if len(self._pattern_ids) > self._sweep_at:
+            self._sweep()
+
+    def _note(self, box: Box, flag: int, on: bool) -> None:
+        self.used |= flag * on
+        self.revision += 1
+        self._changes.append(box)
+
+    def _paint_tiles(self, region: Tiles, flag: int, on: bool) -> None:
+        tiles = region.range.overlap(self.tiles)
+        chosen = region.grid[tiles.within(region.range)]
+        if not (tiles.area and chosen.any()):
+            return
+        cells = self.cells[tiles.within(self.tiles)]
+        v, u = np.nonzero(chosen & (cells >= DETAILED))
+        _switch(cells, chosen & (cells < DETAILED), flag, on)
+        self._paint_pixels(u + tiles.left, v + tiles.top, None, flag, on)
+        rows, columns = chosen.any(1).nonzero()[0], chosen.any(0).nonzero()[0]
+        touched = Box(int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1)
+        self._note(self.projection.pixels_under(touched.moved(*tiles[:2])), flag, on)
+
+    def _paint_shape(self, shape: Shape, flag: int, on: bool) -> None:
+        tiles = self.projection.tiles_under(shape.bounds).overlap(self.tiles)
+        if not tiles.area:
+            return
+        v, u = np.ogrid[tiles.within(self.tiles)]
+        left, top = self.projection.frame_of(u, v)
+        width, height = self.projection.frame_size
+        x0, y0, x1, y1 = shape.bounds
+        touched = Box(x0 - width + 1, y0 - height + 1, x1, y1).holds(left, top)
+        if isinstance(shape, Rectangle):
+            cells = self.cells[tiles.within(self.tiles)]
+            whole = Box(x0, y0, x1 - width + 1, y1 - height + 1).holds(left, top)
+            whole &= cells < DETAILED
+            _switch(cells, whole, flag, on)
+            touched &= ~whole
+        v, u = touched.nonzero()
+        self._paint_pixels(u + tiles.left, v + tiles.top, shape, flag, on)
+        self._note(shape.bounds.overlap(self.bounds), flag, on)
+
+    def _paint_pixels(self, us: Array, vs: Array, shape: Shape | None, flag: int, on: bool) -> None:
+        width, height = self.projection.frame_size
+        batch = max(1, _BATCH_PIXELS // (width * height))
+        for start in range(0, len(us), batch):
+            u, v = us[start : start + batch], vs[start : start + batch]
+            left, top = self.projection.frame_of(u[:, None, None], v[:, None, None])
+            x, y = left + np.arange(width), top + np.arange(height)[:, None]
+            cells = self.cells[v, u]
+            pixels = np.empty((len(u), height, width), np.uint8)
+            pixels[:] = cells[:, None, None]
+            pixels[cells >= DETAILED] = self._patterns[cells[cells >= DETAILED] - DETAILED]
+            _switch(pixels, True if shape is None else shape.covers(x, y), flag, on)
+            if self.projection.isometric:  # the corners of the frame belong to other tiles
+                own_u, own_v = self.projection.tile_of(x, y)
+                foreign = (own_u != u[:, None, None]) | (own_v != v[:, None, None])
+                pixels = np.where(foreign, pixels[:, height // 2, width // 2, None, None], pixels)
+            cells = pixels.max((1, 2)).astype(np.uint32)
+            for index in (cells != pixels.min((1, 2))).nonzero()[0]:
+                cells[index] = self._intern(pixels[index])
+            self.cells[v, u] = cells
+
+    def _intern(self, pattern: Array) -> int:
+        count = len(self._pattern_ids)
+        index = self._pattern_ids.setdefault(pattern.tobytes(), count)
+        if index == count:
+            self._patterns = grown(self._patterns, count + 1)
+            self._patterns[index] = pattern
+        return DETAILED + index
+
+    def _sweep(self) -> None:
+        """Forget patterns that no tile uses, or a wall that moves would leak them."""
+        detailed = self.cells >= DETAILED
+        kept, renumbered = np.unique(self.cells[detailed] - DETAILED, return_inverse=True)
+        self.cells[detailed] = renumbered + DETAILED
+        self._patterns = self._patterns[kept]
+        self._pattern_ids = {pattern.tobytes(): i for i, pattern in enumerate(self._patterns)}
+        self._sweep_at = 2 * len(kept) + 256
+
+
+def _switch(flags: Array, where: Array | bool, flag: int, on: bool) -> None:
+    if on:
+        np.bitwise_or(flags, flag, out=flags, where=where)
+    else:
+        np.bitwise_and(flags, (DETAILED - 1) ^ flag, out=flags, where=where)
