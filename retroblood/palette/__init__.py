@@ -2,6 +2,7 @@
 
 from retroblood.palette.lights import LightTable
 from retroblood.palette.palette import Palette
+from retroblood.palette.survival import Survival, check_survival
 from retroblood.palette.translation import Translation
 
-__all__ = ["LightTable", "Palette", "Translation"]
+__all__ = ["LightTable", "Palette", "Survival", "Translation", "check_survival"]

@@ -17,6 +17,11 @@ _MAX_LEVELS = 256
 _SHORTEST_FLOOR_RUN = 4
 
 
+def safe_reach(floor_reach: int) -> int:
+    """The least reach that keeps up with a floor. The last tenth is too dark to tell apart."""
+    return floor_reach - floor_reach // 10
+
+
 class LightTable(Value):
     """`rows[level, index]` is the lit index. `rows` is `uint8` of shape `(levels, 256)`."""
 

@@ -45,7 +45,9 @@ class Palette(Value):
 
         A raw file with no byte over 63 is taken as 6-bit VGA. `bits=8` or `bits=6` overrides that.
         """
-        return cls(formats.read_palette(path, bits), runs)
+        colors = formats.read_palette(path, bits)
+        with formats.naming(path):
+            return cls(colors, runs)
 
     @classmethod
     def from_surface(cls, surface: Any, *, runs: Iterable[Indices] | None = None) -> Self:

@@ -10,9 +10,9 @@ from retroblood.palette.values import INDICES, Bytes
 
 _RANGE = re.compile(r"(\d{1,9}):(\d{1,9})=(\d{1,9}):(\d{1,9})", re.ASCII)
 _OTHER_FORMS = {"=[": "RGB", "=%": "desaturated", "=#": "colourised", "=@": "tinted"}
-_COMMENT = re.compile(r"//.*|;.*|(?<![=\s])\s+#.*|^\s*#.*")
+_COMMENT = re.compile(r"//.*|^;.*|;(?! ?\"?\d+ ?:).*|(?<!=) #.*|^#.*")
 # DECORATE writes `Translation "..."`, and TRNSLATE writes `Name = "..."`.
-_LABEL = re.compile(r"^\s*[^\W\d]\w*\s*=?\s*(?=[\"\d]|$)(?<!\w(?=\d))")
+_LABEL = re.compile(r'^[^\W\d]\w*\s*(?:=\s*)?(?=")', re.MULTILINE)
 
 
 def table_from_ranges(texts: str | Iterable[str]) -> Bytes:
@@ -30,12 +30,11 @@ def table_from_ranges(texts: str | Iterable[str]) -> Bytes:
 
 def _items(text: str) -> list[str]:
     lines = [_COMMENT.sub("", " ".join(line.split())) for line in text.splitlines()]
-    lines = [line for line in lines if line]
-    if sum(bool(_LABEL.match(line)) and '"' in line for line in lines) > 1:
+    unlabelled, labels = _LABEL.subn("", "\n".join(lines))
+    if labels > 1:
         raise BadValueError("there are several named translations here: keep one to a table")
-    joined = " ".join(_LABEL.sub("", line) if '"' in line else line for line in lines)
-    tight = re.sub(r" ?([:=]) ?", r"\1", joined)
-    return re.findall(r"(?:\[[^][]*\]|[^\s,\"'])+", tight)
+    tight = re.sub(r" ?([:=]) ?", r"\1", unlabelled)
+    return re.findall(r"(?:\[[^][]*\]|[^\s,;\"'])+", tight)
 
 
 def _apply(item: str, table: Bytes) -> None:

@@ -11,8 +11,8 @@ from retroblood.palette.indices import Indices, as_indices, format_indices, span
 
 # The most that neighbours in a run may differ, in OKLab.
 _LIGHTNESS_STEP = 0.2
-_CHROMA_STEP = 0.085
-_HUE_STEP = 0.045
+_CHROMA_STEP = 0.1
+_HUE_STEP = 0.075
 _HUE_TURN = 50  # degrees, between colours that are clearly not grey
 _FLAT = 0.003  # a smaller change of lightness has no direction
 BLACK_LIGHTNESS = 0.07
@@ -26,7 +26,7 @@ def find_runs(lab: NDArray[np.float64], stated: Iterable[Indices] = ()) -> tuple
     rise = np.diff(lab[:, 0])
     joined = _could_join(lab)
     _part_at_turns(joined, rise, np.linalg.norm(np.diff(lab, axis=0), axis=1))
-    for run in _checked(stated, len(lab)):
+    for run in stated_runs(stated, len(lab)):
         joined[max(run[0] - 1, 0) : run[-1] + 1] = False
         joined[run[0] : run[-1]] = True
     lasts = [*np.flatnonzero(~joined).tolist(), len(lab) - 1]
@@ -73,7 +73,8 @@ def _part_at_turns(
             heading, since = step, link
 
 
-def _checked(stated: Iterable[Indices], count: int) -> list[range]:
+def stated_runs(stated: Iterable[Indices], count: int) -> list[range]:
+    """Check runs against a palette of `count` colours, and put each in rising order."""
     if isinstance(stated, str):
         stated = stated.split(",")
     if not isinstance(stated, Iterable):

@@ -10,7 +10,7 @@ from retroblood.palette.formats.writers import write_palette
 from retroblood.palette.ranges import table_from_ranges
 from retroblood.palette.values import INDICES, Bytes
 
-__all__ = ["naming", "read_lights", "read_palette", "read_table", "write_palette"]
+__all__ = ["check_bits", "naming", "read_lights", "read_palette", "read_table", "write_palette"]
 
 FILE_LIMIT = 64 << 20  # room for a whole game's WAD
 _TABLE_LIMIT = 64 << 10
@@ -33,9 +33,13 @@ def _read(path: FilePath, limit: int) -> bytes:
     return data
 
 
-def read_palette(path: FilePath, bits: int | None = None) -> Bytes:
+def check_bits(bits: int | None) -> None:
     if bits not in (None, 6, 8):
         raise BadValueError(f"bits must be 6, 8 or None, not {bits!r}")
+
+
+def read_palette(path: FilePath, bits: int | None = None) -> Bytes:
+    check_bits(bits)
     data = _read(path, FILE_LIMIT)
     with naming(path):
         colors = _parse_palette(data, bits)

@@ -16,13 +16,14 @@ _COMMENT = ("#", ";", "//")
 _RGB = re.compile(r"(\d{1,9})[\s,]+(\d{1,9})[\s,]+(\d{1,9})(?![\w.])", re.ASCII)
 _GIMP_FIELD = re.compile(r"(name|columns|channels)\s*:", re.IGNORECASE)
 _HEX = re.compile(r"(?:#|0x)?([0-9a-f]{8}|[0-9a-f]{6})(?![\w.:=-])", re.IGNORECASE)
+_HEX_LINE = re.compile(r"\s*#?[0-9a-f]{6,8}[ \t]*[\r\n]", re.IGNORECASE)
 _BROKEN_HEX = re.compile(r"#[0-9a-f]*\d[0-9a-z]*", re.IGNORECASE)
 _UTF_16 = re.compile(rb"\xff\xfe(?:[\t-~]\0){3}|\xfe\xff(?:\0[\t-~]){3}|(?:[\t-~]\0){24}")
 
 
 def is_text(data: bytes) -> bool:
     start = data[:1024].decode("utf-8-sig", "replace").rstrip("\0\x1a")
-    if _HEADER.match(start) or _UTF_16.match(data):
+    if _HEADER.match(start) or _HEX_LINE.match(start) or _UTF_16.match(data):
         return True
     # A pale raw palette has no control bytes either, but it has no lines.
     has_lines = len(data) < 256 or bool(re.search(r"[\r\n]|\d:\d+ ?=", start))

@@ -1,0 +1,52 @@
+"""The options and output that `check` and `preview` share."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+from rich.console import Console
+from rich.text import Text
+
+from retroblood.errors import BadValueError
+
+
+def add_palette_options(parser: argparse.ArgumentParser, *table_flags: str) -> None:
+    add = parser.add_argument
+    add(
+        *table_flags,
+        dest="tables",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="TABLE",
+        help="monsters' tables: files, folders, or ranges such as 112:127=176:191",
+    )
+    add("--blood", metavar="48-59", help="the blood's indices (default: find the best ramp)")
+    add("--color", help="what it should be: red, green, blue, black, yellow or #rrggbb")
+    add("--lights", metavar="FILE", help="a light table (default: shadow steps down each run)")
+    add("--after", metavar="TABLE", help="a table to apply after each monster's, such as a fix")
+    add("--runs", metavar="0-15,16-23", help="state runs of shades (default: find them)")
+    add("--bits", type=int, choices=(6, 8), help="the depth of raw palettes (default: guess)")
+
+
+def palette_options(args: argparse.Namespace) -> dict[str, Any]:
+    """The shared options, as keywords for `check_survival` or `preview_remap`."""
+    names = "tables", "blood", "color", "lights", "after", "runs", "bits"
+    return {name: getattr(args, name) for name in names}
+
+
+def say(*parts: str | tuple[str, str]) -> None:
+    """Print one line of plain or (text, style) parts. A file's name is never markup."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # nor need it fit the console's code page
+        sys.stdout.reconfigure(errors="backslashreplace")
+    Console(soft_wrap=True).print(Text.assemble(*parts))
+
+
+def refuse_overwrite(option: str, output: str, inputs: Iterable[str | None]) -> None:
+    if os.path.exists(output):  # noqa: PTH110 (Path.exists raises on a name that is too long)
+        for path in filter(None, inputs):
+            if os.path.exists(path) and os.path.samefile(path, output):  # noqa: PTH110, PTH121
+                raise BadValueError(f"{output}: is an input, so {option} will not replace it")
