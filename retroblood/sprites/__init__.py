@@ -1,0 +1,1 @@
+"""Stains on sprites, deaths and bone chips."""
