@@ -3,6 +3,7 @@
 import argparse
 import io
 import os
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -82,6 +83,8 @@ def run(args: argparse.Namespace) -> int:
     write_bytes(args.output, file.getvalue())
     x, y = (at * args.scale for at in death.anchor)
     print(f"{len(frames)} frames of {width}x{height}, with the feet at ({x}, {y})")
+    if pygame.mask.from_surface(sprite).count() == sprite.get_width() * sprite.get_height():
+        print(f"{args.sprite} has no transparency: name its background with --key", file=sys.stderr)
     return 0
 
 

@@ -64,6 +64,13 @@ def test_a_stated_background_and_a_cropped_cell_match_the_clean_file(folder):
     np.testing.assert_array_equal(cell, baked("zombié 8.png"))
 
 
+def test_a_background_that_dies_with_the_figure_is_pointed_out(folder, capsys):
+    baked("zombié 8.png")
+    assert not capsys.readouterr().err
+    baked("flat.bmp")
+    assert "--key" in capsys.readouterr().err
+
+
 def test_bones_add_no_color_and_scale_repeats_pixels(folder):
     small = np.asarray(baked("zombié 8.png", "--bones"))
     with Image.open("zombié 8.png") as sprite:

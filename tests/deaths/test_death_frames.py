@@ -7,8 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+from retroblood.assets import PALETTES, TILES
 from retroblood.errors import Error
 from retroblood.palette.ramps import shades_of
+from retroblood.palette.translation import Translation
 from retroblood.sprites.chips import brightest_color
 from retroblood.sprites.death import Death
 
@@ -208,6 +210,15 @@ def test_indexed_blood_keeps_to_its_indices(indices, allowed):
     death = Death(sprite, indices=indices)
     assert set() < indices_in(*death.frames) - {1, 2, 3} <= set(allowed)
     assert all(frame.get_palette() == sprite.get_palette() for frame in death.frames)
+
+
+def test_blood_on_our_zombie_survives_every_table():
+    sprite = pygame.image.load(TILES / "zombie.png").subsurface(0, 0, 96, 96)
+    blood = sorted(indices_in(*Death(sprite).frames) - indices_in(sprite))
+    tables = [Translation.load(path).table for path in PALETTES.glob("*.trn")]
+    assert blood
+    assert set(blood) <= set(range(48, 60))
+    assert {tuple(table[blood]) for table in tables} == {tuple(blood)}
 
 
 def test_reds_elsewhere_in_the_palette_are_found():
