@@ -104,13 +104,29 @@ class Bitmap:
 
 
 Shape = Rectangle | Polygon | Bitmap
-Region = Tiles | Shape
+
+
+class Repeated:
+    """Copies of one shape, each moved by the whole tiles (u, v) of one row of `steps`."""
+
+    def __init__(self, shape: Shape, steps: Array) -> None:
+        self.shape = shape
+        self.steps = np.asarray(steps, np.int64).reshape(-1, 2)
+
+
+Region = Tiles | Shape | Repeated
 
 
 def moved(region: Region, x: int, y: int) -> Region:
     """The same region for a level whose origin has moved. Tiles move with the level."""
     if isinstance(region, Tiles) or not (x or y):
         return region
+    if isinstance(region, Repeated):
+        return Repeated(_moved_shape(region.shape, x, y), region.steps)
+    return _moved_shape(region, x, y)
+
+
+def _moved_shape(region: Shape, x: int, y: int) -> Shape:
     if isinstance(region, Polygon):
         return Polygon([(px + x, py + y) for px, py in region.points], region.closed)
     shifted = copy.copy(region)

@@ -1,17 +1,20 @@
 """What lies at each map pixel, kept by the tile so that an empty level costs next to nothing."""
 
 from collections import deque
+from collections.abc import Callable
 
 import numpy as np
 
 from retroblood.arrays import Array, grown
 from retroblood.box import Box
 from retroblood.level.projection import Projection
-from retroblood.level.regions import Rectangle, Region, Shape, Tiles
+from retroblood.level.regions import Polygon, Rectangle, Region, Repeated, Shape, Tiles
 
 WALL, ABSORB, BACK_WALL, OUTSIDE = 1, 2, 4, 8
 DETAILED = 16  # a cell of this or more names a pattern with flags for each pixel of the tile
 _BATCH_PIXELS = 1 << 20
+_SMALL_SHAPE_TILES = 16
+Covers = Callable[[Array, Array], Array]
 
 
 class Terrain:
@@ -101,6 +104,8 @@ class Terrain:
         for region in regions:
             if isinstance(region, Tiles):
                 self._paint_tiles(region, flag, on)
+            elif isinstance(region, Repeated):
+                self._paint_repeated(region, flag, on)
             elif region.bounds.area:
                 self._paint_shape(region, flag, on)
         if len(self._pattern_ids) > self._sweep_at:
@@ -119,7 +124,7 @@ class Terrain:
         cells = self.cells[tiles.within(self.tiles)]
         v, u = np.nonzero(chosen & (cells >= DETAILED))
         _switch(cells, chosen & (cells < DETAILED), flag, on)
-        self._paint_pixels(u + tiles.left, v + tiles.top, None, flag, on)
+        self._paint_pixels(u + tiles.left, v + tiles.top, np.array(True), flag, on)
         rows, columns = chosen.any(1).nonzero()[0], chosen.any(0).nonzero()[0]
         touched = Box(int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1)
         self._note(self.projection.pixels_under(touched.moved(*tiles[:2])), flag, on)
@@ -139,11 +144,51 @@ class Terrain:
             whole &= cells < DETAILED
             _switch(cells, whole, flag, on)
             touched &= ~whole
+        elif isinstance(shape, Polygon) and tiles.area > _SMALL_SHAPE_TILES:
+            # A tile that no edge comes near is all inside or all outside.
+            touched = self._near_edges(shape, tiles)
+            inside = shape.covers(left + width // 2, top + height // 2) & ~touched
+            self._paint_tiles(Tiles(inside, (tiles.left, tiles.top)), flag, on)
         v, u = touched.nonzero()
-        self._paint_pixels(u + tiles.left, v + tiles.top, shape, flag, on)
+        self._paint_pixels(u + tiles.left, v + tiles.top, shape.covers, flag, on)
         self._note(shape.bounds.overlap(self.bounds), flag, on)
 
-    def _paint_pixels(self, us: Array, vs: Array, shape: Shape | None, flag: int, on: bool) -> None:
+    def _near_edges(self, polygon: Polygon, tiles: Box) -> Array:
+        near = np.zeros((tiles.height, tiles.width), bool)
+        stride = max(1, min(self.projection.frame_size) // 4)
+        # Every tile that an edge touches lies under a sample of it, or beside one that does.
+        reach = np.array([-1, 0, 1])
+        ends = polygon.points[1:] + polygon.points[: int(polygon.closed)]
+        for start, end in zip(polygon.points, ends, strict=False):
+            count = int(max(abs(end[0] - start[0]), abs(end[1] - start[1])) // stride) + 2
+            x, y = np.linspace(start, end, count).astype(np.int64).T
+            u, v = self.projection.tile_of(x, y)
+            kept = tiles.padded(1, 1).holds(u, v)
+            rows = (v[kept, None, None] + reach[:, None] - tiles.top).clip(0, tiles.height - 1)
+            near[rows, (u[kept, None, None] + reach - tiles.left).clip(0, tiles.width - 1)] = True
+        return near
+
+    def _paint_repeated(self, region: Repeated, flag: int, on: bool) -> None:
+        """Cells that were alike end alike, so one of each kind is painted and the rest copy it."""
+        width, height = self.projection.frame_size
+        first_u, first_v, end_u, end_v = self.projection.tiles_under(region.shape.bounds)
+        for own_v, own_u in np.mgrid[first_v:end_v, first_u:end_u].reshape(2, -1).T.tolist():
+            left, top = self.projection.frame_of(own_u, own_v)
+            mask = region.shape.covers(left + np.arange(width), top + np.arange(height)[:, None])
+            if not mask.any():
+                continue
+            u, v = region.steps[:, 0] + own_u, region.steps[:, 1] + own_v
+            inside = self.tiles.holds(u, v)
+            u, v = u[inside], v[inside]
+            _, first, kind = np.unique(self.cells[v, u], return_index=True, return_inverse=True)
+            self._paint_pixels(u[first], v[first], mask, flag, on)
+            self.cells[v, u] = self.cells[v[first], u[first]][kind]
+        self._note(self.bounds, flag, on)
+
+    def _paint_pixels(
+        self, us: Array, vs: Array, area: Covers | Array, flag: int, on: bool
+    ) -> None:
+        """`area` tests map pixels, or is the same mask for each tile's frame."""
         width, height = self.projection.frame_size
         batch = max(1, _BATCH_PIXELS // (width * height))
         for start in range(0, len(us), batch):
@@ -154,7 +199,7 @@ class Terrain:
             pixels = np.empty((len(u), height, width), np.uint8)
             pixels[:] = cells[:, None, None]
             pixels[cells >= DETAILED] = self._patterns[cells[cells >= DETAILED] - DETAILED]
-            _switch(pixels, True if shape is None else shape.covers(x, y), flag, on)
+            _switch(pixels, area(x, y) if callable(area) else area, flag, on)
             if self.projection.isometric:  # the corners of the frame belong to other tiles
                 own_u, own_v = self.projection.tile_of(x, y)
                 foreign = (own_u != u[:, None, None]) | (own_v != v[:, None, None])
