@@ -141,7 +141,7 @@ class Level:
         """From a .tmx or .tmj path, or a map that pytmx has loaded. `.chosen` says what it took."""
         from retroblood.level.tiled import read_tiled  # its parsers would slow every import
 
-        found = read_tiled(source, walls=walls, absorb=absorb)
+        found = read_tiled(source, walls=walls, absorb=absorb, view=options.get("view"))
         view, origin = options.pop("view", None) or found.view, options.pop("origin", None)
         if (view == "isometric") != (found.view == "isometric") and view in VIEWS:
             raise checks.wrong_value("view", view, f"one that fits this {found.view} map")

@@ -1,0 +1,1 @@
+"""The demo, and the viewer for a Tiled map."""
