@@ -63,6 +63,8 @@ def fit_ramp(
             in_run += _shadow_cost(palette, lights, floor)[: len(lab)]
         body = int(shades[in_run[shades].argmin()])
         tint = 0.3 * tint
+        if not stray[body] and oklab.saturation(goal[middle]) >= _GREY:
+            shades = shades[~stray[shades]]
     shades = shades[(lab[shades, 0] != lab[body, 0]) | (shades == body)]
     shades = shades[np.unique(-lab[shades, 0], return_index=True)[1]]  # palest first, no twins
 

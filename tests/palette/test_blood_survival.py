@@ -120,6 +120,12 @@ def test_colour_names_mean_the_built_in_kinds(kind):
     assert result.color == "#" + bytes(BUILT_IN_KINDS[kind].color).hex()
 
 
+def test_a_short_palette_fails_without_spoiling_the_search():
+    result = check_survival({"few": Palette(FEW), **LEVELS})
+    assert set(result.blood) <= set(range(224, 240))
+    assert outcome(result) == {("palette", "few"): "nothing, past the palette's end"}
+
+
 def test_a_dark_floor_lets_blood_start_later():
     assert not check_survival(CRYPT, blood="235-239")
     assert check_survival(CRYPT, blood="235-239", floor="26-29")

@@ -34,7 +34,7 @@ def best_ramp(trial: Trial, after: Translation) -> Bytes:
                     ramps[part.tobytes()] = part
     if len(after.changed):
         ramps[b""] = after.changed
-    found = [ramp for ramp in ramps.values() if trial.exists[:, ramp].all()]
+    found = [ramp for ramp in ramps.values() if trial.exists[:, ramp].all(axis=1).any()]
     if not found:
         shortest = min(trial.palettes, key=len)
         return shortest.nearest(oklab.from_oklab(trial.color)[None])

@@ -29,7 +29,7 @@ class Verdict:
     recolored: Mask  # [palette, table, shade]: the table is to blame
     flattened: Mask  # [palette, table]: the table keeps the hue but loses the shading
     reach: NDArray[np.int16]  # [palette, table]: light levels before all of it is black
-    early: Mask  # [palette, table]: black sooner than the floor
+    early: Mask  # [palette, table]: the right colour, but black sooner than the floor
 
     @property
     def survives(self) -> Mask:
@@ -76,7 +76,7 @@ class Trial:
             & (np.ptp(now, axis=2) < 0.04)
             & (was_right & ~recolored).all(axis=2)
         )
-        early = ~self.lasts[:, drawn].any(axis=2) & ~recolored.any(axis=2)
+        early = ~self.lasts[:, drawn].any(axis=2) & (is_right & ~recolored).all(axis=2)
         reach = self.reach[:, drawn].max(axis=2)
         return Verdict(plain, drawn, ~was_right & ~is_right, recolored, flattened, reach, early)
 
