@@ -60,6 +60,10 @@ def instance(name: str, value: Any, kind: type[T]) -> T:
     return value
 
 
+def optional(name: str, value: Any, kind: type[T]) -> T | None:
+    return None if value is None else instance(name, value, kind)
+
+
 def choice(name: str, value: Any, known: Collection[str]) -> str:
     if instance(name, value, str) not in known:
         raise unknown_name(name, value, known)

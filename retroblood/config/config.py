@@ -114,7 +114,9 @@ class Config:
     @classmethod
     def low_end(cls, **settings: Any) -> "Config":
         """Fewer drops and marks, for slow machines and browsers."""
-        return cls(**{"gore": 0.5, "max_drops": 400, "block_marks": 48, "block_cap": 900} | settings)
+        return cls(
+            **{"gore": 0.5, "max_drops": 400, "block_marks": 48, "block_cap": 900} | settings
+        )
 
     @classmethod
     def load(cls, path: files.FilePath) -> "Config":
@@ -145,7 +147,9 @@ class Config:
                 raise checks.wrong_type(name, value, "a dictionary of names")
         state = self.__dict__ | changed
         named = [(name, state[name]) for name in ("kind", "recolor")]
-        for name, kind in named + [("kind", preset["kind"]) for preset in state["presets"].values()]:
+        for name, kind in named + [
+            ("kind", preset["kind"]) for preset in state["presets"].values()
+        ]:
             if isinstance(kind, str):
                 checks.choice(name, kind, state["kinds"])
         for name, value in changed.items():
@@ -162,4 +166,6 @@ class Config:
         return Config(**{setting.name: getattr(self, setting.name) for setting in fields(self)})
 
     def resolve(self, kind: str | Kind) -> Kind:
-        return kind if isinstance(kind, Kind) else self.kinds[checks.choice("kind", kind, self.kinds)]
+        return (
+            kind if isinstance(kind, Kind) else self.kinds[checks.choice("kind", kind, self.kinds)]
+        )

@@ -52,7 +52,9 @@ def read_settings(path: files.FilePath, build: Callable[..., T]) -> T:
         for name in _OPTIONAL:
             if str(settings.get(name)).lower() == _NONE:
                 settings[name] = None
-        settings |= {name: _kind(settings[name]) for name in ("kind", "recolor") if name in settings}
+        settings |= {
+            name: _kind(settings[name]) for name in ("kind", "recolor") if name in settings
+        }
         kinds = _table("kinds", settings.get("kinds", {}))
         settings["kinds"] = {name: _kind(kind) for name, kind in kinds.items()}
         settings["presets"] = _presets(settings.get("presets", {}))

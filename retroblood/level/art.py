@@ -16,11 +16,13 @@ def is_surface(value: Any) -> bool:
     return hasattr(value, "get_bitsize")
 
 
-def _colors(patch: Any) -> Array:
-    """The opaque pixels of a small surface, as (n, 3)."""
+def _colors(patch: Any, palette: Array) -> Array:
+    """The opaque pixels of a small surface, as (n, 4): red, green, blue, and index or -1."""
     width, height = patch.get_size()
+    indices = np.full(width * height, -1)
     if patch.get_bitsize() == 8:
-        rgba = np.array(patch.get_palette(), np.uint8)[np.asarray(patch.get_view("2"))]
+        indices = np.asarray(patch.get_view("2")).ravel()
+        rgba = palette[indices]
     elif patch.get_bitsize() == 16:
         rgba = np.array([patch.get_at((x, y)) for x in range(width) for y in range(height)])
     else:
@@ -31,12 +33,12 @@ def _colors(patch: Any) -> Array:
     opaque = rgba[:, 3] > 127
     if (key := patch.get_colorkey()) is not None:
         opaque &= (rgba[:, :3] != key[:3]).any(1)
-    colors: Array = rgba[opaque, :3]
+    colors: Array = np.column_stack([rgba[:, :3], indices])[opaque].astype(np.int16)
     return colors
 
 
 def sample_art(art: Any) -> tuple[Array, ...]:
-    """Patches spread evenly over one surface or several, each as its (n, 3) colours."""
+    """Patches spread evenly over one surface or several, each as its pixels."""
     if art is None:
         return ()
     images = list(art) if isinstance(art, Iterable) else [art]
@@ -52,5 +54,6 @@ def sample_art(art: Any) -> tuple[Array, ...]:
                 np.linspace(0, side - patch, min(across, side // patch)).astype(int).tolist()
                 for side, patch in zip(image.get_size(), size, strict=True)
             )
-            patches += [_colors(image.subsurface(x, y, *size)) for x in xs for y in ys]
+            palette = np.array(image.get_palette() if image.get_bitsize() == 8 else ())
+            patches += [_colors(image.subsurface(x, y, *size), palette) for x in xs for y in ys]
     return tuple(patch for patch in patches if len(patch))

@@ -47,6 +47,11 @@ class Faces:
         """Whether any wall shows a front face."""
         return bool(self._height and self._terrain.used & WALL)
 
+    @property
+    def hides(self) -> bool:
+        """Whether walls stand in front of what is behind them."""
+        return self._overhang and self.raised
+
     def all_ground(self, box: Box) -> bool:
         """True only if every pixel of the box shows plain floor."""
         reach = Box(box.left, box.top, box.right, box.bottom + self._height)

@@ -31,7 +31,7 @@ def pixel(coordinate: Array) -> Array:
     return whole
 
 
-def _suspects(terrain: Terrain, x0: Array, y0: Array, x1: Array, y1: Array, flags: int) -> Array:
+def suspects(terrain: Terrain, x0: Array, y0: Array, x1: Array, y1: Array, flags: int) -> Array:
     """The rays whose box of pixels touches a tile that might stop them."""
     left, right = pixel(np.minimum(x0, x1)), pixel(np.maximum(x0, x1))
     top, bottom = pixel(np.minimum(y0, y1)), pixel(np.maximum(y0, y1))
@@ -40,15 +40,15 @@ def _suspects(terrain: Terrain, x0: Array, y0: Array, x1: Array, y1: Array, flag
     u, v = u[:2], v[2:]
     corners = terrain.cells_at(u[:, None], v) & terrain.mask_for(flags)
     wide = (u[1] - u[0] > 1) | (v[1] - v[0] > 1)
-    suspects: Array = (wide | corners.any((0, 1))).nonzero()[0]
-    return suspects
+    near: Array = (wide | corners.any((0, 1))).nonzero()[0]
+    return near
 
 
 def cast(terrain: Terrain, x0: Array, y0: Array, x1: Array, y1: Array, flags: int = WALL) -> Hits:
     """Walk each ray from pixel to pixel, never diagonally, so that no wall is too thin."""
     if not (terrain.used & flags and len(x0)):
         return _NO_HITS
-    rays = _suspects(terrain, x0, y0, x1, y1, flags)
+    rays = suspects(terrain, x0, y0, x1, y1, flags)
     found = []
     done = 0
     while len(rays):
@@ -81,9 +81,22 @@ def clear(terrain: Terrain, x0: Array, y0: Array, x1: Array, y1: Array, flags: i
     return passes
 
 
-def in_sight(terrain: Terrain, x0: int, y0: int, x1: int, y1: int) -> bool:
-    """Whether no wall lies between two pixels."""
-    return bool(clear(terrain, *(np.array([[x0], [y0], [x1], [y1]]) + 0.5))[0])
+def in_sight(terrain: Terrain, x0: float, y0: float, x1: float, y1: float) -> bool:
+    """Whether no wall lies between two points."""
+    if not terrain.used & WALL:
+        return True
+    box = Box.around(min(x0, x1), min(y0, y1), max(x0, x1) + 1, max(y0, y1) + 1)
+    if not terrain.may_have(box, WALL):
+        return True
+    return bool(clear(terrain, *np.array([[x0], [y0], [x1], [y1]]))[0])
+
+
+def reach_down(terrain: Terrain, x: float, y: float, limit: float, flags: int) -> int | None:
+    """The last free row of pixels above whatever stops a fall of up to `limit` pixels."""
+    bottom = min(y + limit, terrain.bounds.bottom)
+    y = max(y, terrain.bounds.top - 1)
+    hits = cast(terrain, *np.array([[x], [y], [x], [max(y, bottom)]]), flags)
+    return int(hits.y[0]) if len(hits.y) else None
 
 
 def nearest_open(terrain: Terrain, x: float, y: float) -> tuple[float, float] | None:

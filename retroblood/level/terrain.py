@@ -82,6 +82,18 @@ class Terrain:
             return False
         return bool((self.cells[tiles.within(self.tiles)] & self.mask_for(flags)).any())
 
+    def has_thin_wall(self, box: Box) -> bool:
+        """Whether a box may hold a wall under a tile thick, such as two that touch at a corner."""
+        tiles = self.projection.tiles_under(box).overlap(self.tiles)
+        if not (self.used & WALL and tiles.area):
+            return False
+        cells = self.cells[tiles.within(self.tiles)]
+        if cells.max() >= DETAILED:
+            return True
+        wall = cells & WALL
+        across = wall[:, 1:] != wall[:, :-1]
+        return bool((across[1:] & across[:-1] & (wall[1:, 1:] != wall[:-1, 1:])).any())
+
     @staticmethod
     def mask_for(flags: int) -> np.uint32:
         """The bits of a cell that say it may have `flags` somewhere."""
@@ -125,7 +137,7 @@ class Terrain:
         v, u = np.nonzero(chosen & (cells >= DETAILED))
         _switch(cells, chosen & (cells < DETAILED), flag, on)
         self._paint_pixels(u + tiles.left, v + tiles.top, np.array(True), flag, on)
-        rows, columns = chosen.any(1).nonzero()[0], chosen.any(0).nonzero()[0]
+        rows, columns = np.flatnonzero(chosen.any(1)), np.flatnonzero(chosen.any(0))
         touched = Box(int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1)
         self._note(self.projection.pixels_under(touched.moved(*tiles[:2])), flag, on)
 

@@ -4,6 +4,7 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
+from retroblood.config import Kind
 from retroblood.sprites.figure import Figure
 
 BRIGHTEST_SHARE = 0.2
@@ -15,6 +16,15 @@ def brightest_color(sprite: pygame.Surface) -> tuple[int, int, int]:
     It is the colour of the bone, where the single brightest pixel might be a glint or an eye.
     """
     return chip_color(Figure(sprite))
+
+
+def bone_of(sprite: pygame.Surface) -> Kind:
+    return bone_kind(brightest_color(sprite))
+
+
+def bone_kind(color: tuple[int, int, int]) -> Kind:
+    """Rounded, so that the frames of one skeleton do not each use up one of a level's kinds."""
+    return Kind([min(255, (channel + 8) // 16 * 16) for channel in color], solid=True)
 
 
 def chip_color(figure: Figure) -> tuple[int, int, int]:

@@ -8,10 +8,10 @@ import numpy as np
 import pygame
 
 from retroblood import checks
-from retroblood.config.kinds import BUILT_IN_KINDS
+from retroblood.config import BUILT_IN_KINDS, Config, Kind
 from retroblood.errors import BadValueError
 from retroblood.palette.indices import Indices
-from retroblood.sprites.chips import chip_color, chip_values
+from retroblood.sprites.chips import bone_kind, chip_color, chip_values
 from retroblood.sprites.death_cuts import Anatomy
 from retroblood.sprites.death_frames import paint
 from retroblood.sprites.death_inks import CLOT, Color, blood_inks
@@ -93,6 +93,13 @@ class Death:
     def corpse(self) -> pygame.Surface:
         """The last frame."""
         return self.frames[-1]
+
+    def kind_in(self, config: Config) -> str | Kind:
+        """What the live layer throws: chips, or the kind of blood that has this colour."""
+        if not self.bleeds:
+            return bone_kind(self.chip_color)
+        names = (name for name, kind in config.kinds.items() if kind.color == self.color)
+        return next(names, None) or Kind(self.color)
 
     def frame_at(self, seconds: float) -> pygame.Surface:
         """The frame that shows this long after the kill. From `duration` on it is the corpse."""

@@ -1,0 +1,1 @@
+"""Adapters for engines that draw their maps in their own way."""

@@ -1,0 +1,1 @@
+"""What moves: drops, emitters, bodies, pools, runs, tracks and props."""

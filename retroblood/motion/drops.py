@@ -1,0 +1,150 @@
+"""Drops in the air: arrays, never objects, oldest first."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from retroblood.arrays import Array
+from retroblood.level.faces import BACK
+from retroblood.level.rays import cast, pixel
+from retroblood.level.terrain import ABSORB, WALL
+from retroblood.store.clock import TICKS_PER_SECOND
+from retroblood.store.shapes import FACING_DOWN, FACING_LEFT, FACING_RIGHT, FACING_UP
+from retroblood.store.store import Store
+
+# Map pixels and pixels a second. Z is height, AGE is in ticks and below zero for a hanging bead.
+X, Y, Z, VX, VY, VZ, SIZE, KIND, UNITS, AGE = range(10)
+FIELDS = 10
+_MOTION = VZ + 1
+# How a drop's next tick ends. A wall is STRUCK plus the way that it faces.
+FLYING, LANDED, LOST, CAUGHT, STRUCK = range(5)
+TICK = 1 / TICKS_PER_SECOND
+LONGEST_FLIGHT = 12 * TICKS_PER_SECOND
+
+
+class Arrivals(NamedTuple):
+    drops: Array
+    outcome: Array
+
+
+class Drops:
+    """`state` is now and `ahead` is one tick on, stopped at whatever the drop will hit.
+
+    Drawing between the two can never show a drop beyond a wall.
+    """
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._side = store.level.view == "side"
+        self.state = np.zeros((FIELDS, 0), np.float32)
+        self.ahead = self.state[:_MOTION]
+        self.outcome = np.zeros(0, np.uint8)
+        self.revision = 0
+        self.clipped = 0
+        self.apply_settings()
+
+    def __len__(self) -> int:
+        return len(self.outcome)
+
+    @property
+    def volume(self) -> int:
+        return int(self.state[UNITS].sum(dtype=np.float64))
+
+    def apply_settings(self) -> None:
+        """Solve one tick of gravity and drag exactly."""
+        config = self._store.config
+        gravity, drag = config.gravity * self._store.rise, config.drag
+        self._kept = math.exp(-drag * TICK)
+        self._coast = -math.expm1(-drag * TICK) / drag if drag > 1e-6 else TICK
+        fall = gravity * ((TICK - self._coast) / drag if drag > 1e-6 else TICK * TICK / 2)
+        self._pull = np.zeros((_MOTION, 1), np.float32)
+        if self._side:
+            self._pull[[Y, VY], 0] = fall, gravity * self._coast
+        else:
+            self._pull[[Z, VZ], 0] = -fall, -gravity * self._coast
+
+    def arrive(self) -> Arrivals | None:
+        """Move on by a tick, and take out the drops whose flight has ended."""
+        if not len(self):
+            return None
+        state, outcome = self.state, self.outcome
+        state[:_MOTION] = self.ahead
+        state[AGE] += 1
+        ended = outcome.nonzero()[0]
+        if not len(ended):
+            return None
+        self.state = state.take((outcome == FLYING).nonzero()[0], 1)
+        return Arrivals(state.take(ended, 1), outcome.take(ended))
+
+    def keep(self, which: Array | slice) -> None:
+        """Remove all other drops. Call `aim` afterwards."""
+        self._store.ledger.removed += self.volume
+        self.state = self.state[:, which]
+        self._store.ledger.removed -= self.volume
+
+    def aim(self, *launched: Array, room_for: int = 0) -> None:
+        """Add new drops, hold max_drops, and work out where the next tick takes each."""
+        if launched:
+            self.state = np.concatenate((self.state, *launched), 1)
+        excess = self.state.shape[1] + room_for - self._store.config.max_drops
+        if excess > 0:
+            self.keep(slice(excess, None))
+            self.clipped += excess
+        if not (self.state.shape[1] or len(self)):
+            return
+        self.revision += 1
+        state = self.state
+        ahead = self.ahead = np.empty((_MOTION, state.shape[1]), np.float32)
+        np.multiply(state[VX:_MOTION], self._coast, out=ahead[:VX])
+        np.multiply(state[VX:_MOTION], self._kept, out=ahead[VX:])
+        ahead[:VX] += state[:VX]
+        ahead += self._pull
+        self.outcome = self._meet_back_wall() if self._side else self._meet_floor()
+        if state.shape[1] and state[AGE, 0] >= LONGEST_FLIGHT - TICKS_PER_SECOND:
+            self.outcome[state[AGE] >= LONGEST_FLIGHT] = LOST
+        if self._store.level.terrain.used & (WALL | ABSORB * self._side):
+            self._meet_walls()
+
+    def _meet_floor(self) -> Array:
+        landing = self.ahead[Z] <= 0
+        which = landing.nonzero()[0]
+        if len(which):
+            start, end = self.state[:VX].take(which, 1), self.ahead[:VX].take(which, 1)
+            end -= start
+            end *= start[Z] / np.maximum(-end[Z], 1e-9)
+            end += start
+            self.ahead[X, which], self.ahead[Y, which], self.ahead[Z, which] = end[X], end[Y], 0
+        outcome: Array = landing.view(np.uint8)
+        return outcome
+
+    def _meet_back_wall(self) -> Array:
+        state, ahead, level = self.state, self.ahead, self._store.level
+        hanging = (state[AGE] < 0).nonzero()[0]
+        ahead[:, hanging] = state[:_MOTION, hanging]
+        outcome: Array = (ahead[Y] > level.terrain.bounds.bottom + 1) * np.uint8(LOST)
+        which = ((state[Z] > 0) & (ahead[Z] <= 0)).nonzero()[0]
+        if len(which):
+            outcome[which[level.faces.at(*pixel(ahead[:Z, which])) == BACK]] = LANDED
+        return outcome
+
+    def _meet_walls(self) -> None:
+        state, ahead, terrain = self.state, self.ahead, self._store.level.terrain
+        stoppers = WALL | ABSORB if self._side else WALL
+        hits = cast(terrain, state[X], state[Y], ahead[X], ahead[Y], stoppers)
+        which = hits.ray
+        if not len(which):
+            return
+        ahead[X, which], ahead[Y, which] = hits.x + 0.5, hits.y + 0.5
+        ahead[Z, which] = state[Z, which] + (ahead[Z, which] - state[Z, which]) * hits.share
+        across, down = hits.blocked_x - hits.x, hits.blocked_y - hits.y
+        sideways = np.where(across > 0, FACING_LEFT, FACING_RIGHT)
+        facing = np.where(across != 0, sideways, np.where(down > 0, FACING_UP, FACING_DOWN))
+        self.outcome[which] = np.where((across == 0) & (down == 0), LOST, STRUCK + facing)
+
+
+def bead(x: float, y: float, size: float, kind: int, units: int, hang_ticks: int) -> Array:
+    """A drop that swells where it hangs, and then falls."""
+    drop = np.zeros((FIELDS, 1), np.float32)
+    drop[[X, Y, SIZE, KIND, UNITS, AGE], 0] = x, y, size, kind, units, -hang_ticks
+    return drop

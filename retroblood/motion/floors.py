@@ -1,0 +1,110 @@
+"""Drops that reach the floor or, in side view, the top of a solid."""
+
+import numpy as np
+
+from retroblood.arrays import Array
+from retroblood.level.rays import pixel
+from retroblood.level.terrain import ABSORB, OUTSIDE, WALL
+from retroblood.motion.drops import KIND, SIZE, UNITS, VX, VY, VZ, Z
+from retroblood.motion.pools import Pools
+from retroblood.store import marks, shapes
+from retroblood.store.clock import tint_of
+from retroblood.store.puddles import JOIN_REACH
+from retroblood.store.store import Store
+
+_SPLAY = 4.0  # a star is this many sizes larger than its drop
+_STRETCH_CUTS = np.sqrt(shapes.STRETCHES[1:] * shapes.STRETCHES[:-1])
+
+
+def stain_size(drops: Array, largest: int) -> Array:
+    return np.minimum(np.maximum(drops[SIZE] + _SPLAY, 0), largest).astype(np.int32)
+
+
+def star_shapes(store: Store, drops: Array) -> Array:
+    """A star points the way its drop flew. Width over length is the sine of the angle of impact."""
+    across, down = store.level.projection.unit
+    east, south = drops[VX] * (1 / across), drops[VY] * (1 / down)
+    fall = drops[VZ] * (1 / store.rise)
+    cosecant = np.sqrt((east * east + south * south) / (fall * fall + 1e-9) + 1)
+    stretch = _STRETCH_CUTS.searchsorted((cosecant - 1) * store.config.slant + 1)
+    heading = shapes.heading_of(east, south, 16)
+    # Odd sizes become the second variant of the even ones, which halves the stamps to make.
+    size = stain_size(drops, shapes.LARGEST_STAR + 1)
+    star: Array = (size & 30) << 8 | (size & 1) << 7 | stretch << 4 | heading
+    return star
+
+
+def as_chips(store: Store, kinds: Array, shape: Array) -> Array:
+    """Solid kinds lie where they fall, at their own size."""
+    solid = [record.solid for record in store.kind_records]
+    if not any(solid):
+        return shape
+    size = np.maximum(shapes.size_of(shape) - int(_SPLAY), 0)
+    chips = shapes.shape_of(shapes.CHIP, size, shapes.pose_of(shape) & 15)
+    return np.where(np.take(solid, kinds), chips, shape)
+
+
+class Floors:
+    def __init__(self, store: Store, pools: Pools) -> None:
+        self._store, self._pools = store, pools
+
+    def land(self, drops: Array) -> tuple[Array, Array]:
+        """Stain the floor. Returns the drops that did, and those that water or a pit swallowed."""
+        store = self._store
+        terrain = store.level.terrain
+        x, y = pixel(drops[:Z])
+        u, v = store.level.projection.tile_of(x, y)
+        flags = terrain.at(x, y) if terrain.has_detail else terrain.cells_at(u, v)
+        swallowed = drops[:, :0]
+        if flags.any():
+            held = flags & (WALL | ABSORB | OUTSIDE) == 0
+            swallowed = drops[:, flags & (WALL | ABSORB | OUTSIDE) == ABSORB]
+            absorbed = int(swallowed[UNITS].sum(dtype=np.float64))
+            store.ledger.absorbed += absorbed
+            store.ledger.removed += int(drops[UNITS, ~held].sum(dtype=np.float64)) - absorbed
+            drops, x, y, u, v = drops[:, held], x[held], y[held], u[held], v[held]
+        kinds = drops[KIND].astype(np.int32)
+        shape = as_chips(store, kinds, star_shapes(store, drops))
+        records = marks.new_marks(x, y, shape, tint_of(store.clock.now, kinds))
+        self.soak_all(drops, x, y, u, v, records)
+        store.marks.add(store.blocks.rows_of(u, v), records)
+        return drops, swallowed
+
+    def soak_all(self, drops: Array, x: Array, y: Array, u: Array, v: Array, stains: Array) -> None:
+        """Soak each drop's units into the floor. What cannot go there stays in its mark."""
+        carrying = drops[UNITS].nonzero()[0]
+        if len(carrying):
+            rows = np.array([x, y, u, v, drops[KIND], drops[UNITS]], np.int64).take(carrying, 1)
+            for index, row in zip(carrying.tolist(), rows.T.tolist(), strict=True):
+                if not self.soak(*row):
+                    stains[index, marks.UNITS] = row[-1]
+
+    def soak(self, x: int, y: int, u: int, v: int, kind: int, units: int) -> bool:
+        """Join a pool within reach, or else the tile. False if a thin wall is in the way."""
+        puddles = self._store.puddles
+        puddle = puddles.at(x, y, u, v, JOIN_REACH)
+        if puddle is None or puddle.kind != kind:
+            puddle = puddles.open(x, y, u, v, kind)
+            if puddle is None:
+                return False
+        if surplus := units - puddles.feed(puddle, units, units):
+            self._pools.pass_on(puddle, surplus)
+        return True
+
+    def gather(self, x: int, y: int, kind: int, units: int, size: int) -> None:
+        """Blood that has run down a wall collects at its foot, the open pixel (x, y)."""
+        store = self._store
+        level = store.level
+        side = level.view == "side"
+        if level.terrain.at_pixel(x, y) & (WALL | ABSORB | OUTSIDE):
+            store.ledger.absorbed += units
+            return
+        if side:
+            shape = shapes.shape_of(shapes.CRUST, size, shapes.FACING_UP | (x & 15) << 2)
+        else:
+            shape = shapes.shape_of(shapes.STAR, size & 30, x & 15)
+        record = marks.new_marks(np.array([x]), np.array([y + side]), shape, 0)
+        record[0, marks.TINT] = tint_of(store.clock.now, kind)
+        if units and not self.soak(x, y, *level.projection.tile_of(x, y), kind, units):
+            record[0, marks.UNITS] = units
+        store.marks.add(store.blocks.rows_at(record[:, marks.X], record[:, marks.Y]), record)

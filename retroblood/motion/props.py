@@ -1,0 +1,142 @@
+"""Things that move and carry their own stains: doors, crates, lifts and sprites."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from retroblood import checks
+from retroblood.arrays import Array
+from retroblood.box import Box
+from retroblood.motion import drops as air
+from retroblood.motion.anchors import Anchor
+from retroblood.motion.blots import paint_blots
+from retroblood.motion.floors import stain_size
+from retroblood.store import shapes
+from retroblood.store.clock import tint_of
+from retroblood.store.marks import ON_PROP, UNITS, Z, new_marks
+from retroblood.store.store import Store
+
+MAX_SIDE = 2048
+
+
+class Carrier:
+    """A box with a block of its own in the store. Its marks count from its centre, unturned."""
+
+    def __init__(self, store: Store, name: str | None, size: tuple[int, int]) -> None:
+        self.store = store
+        self.name, self.size = name, size
+        self.row = store.blocks.open()
+        self.anchor: Anchor | None = None  # None until a loaded prop is claimed by its game
+        self.center = (0.0, 0.0)
+        self.angle = 0.0
+        self.height = 0.0  # tiles; 0 catches nothing
+        self.base: float | None = None
+
+    @property
+    def records(self) -> Array:
+        marks = self.store.marks
+        return marks.records.take(marks.slots(np.array([self.row])), 0)
+
+    def follow(self) -> None:
+        if self.anchor and self.row:
+            position = self.anchor.position()
+            if position is None:
+                self.remove()
+            else:
+                self.center = position
+
+    def clean(self, box: Box | None = None) -> None:
+        """Wipe the stains that now lie in a box of map pixels, or all of them."""
+        marks = self.store.marks
+        slots = marks.slots(np.array([self.row]))
+        if box is not None:
+            cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
+            x, y = marks.records[slots, :2].T
+            x, y = self.center[0] + x * cos + y * sin, self.center[1] - x * sin + y * cos
+            slots = slots[box.holds(x, y) & (self.anchor is not None)]
+        marks.remove(slots)
+
+    def remove(self) -> None:
+        if self.row:
+            self.clean()
+            self.store.blocks.close(self.row)
+            self.row = 0
+
+    def to_local(self, x: Any, y: Any) -> tuple[Any, Any]:
+        cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
+        x, y = x - self.center[0], y - self.center[1]
+        return x * cos - y * sin, x * sin + y * cos
+
+    def stain(self, x: Array, y: Array, size: Array, kinds: Array, units: Array) -> None:
+        """Paint blots at places counted from the centre."""
+        store = self.store
+        width, height = self.size
+        x = np.floor(x).clip(-(width // 2), (width - 1) // 2).astype(np.int32)
+        y = np.floor(y).clip(-(height // 2), (height - 1) // 2).astype(np.int32)
+        shape = shapes.shape_of(shapes.BLOT, size, (x * 5 + y * 3 & 15) << 2)
+        hits = new_marks(x, y, shape, tint_of(store.clock.now, kinds))
+        hits[:, Z], hits[:, UNITS] = ON_PROP, units
+        paint_blots(store, np.full(len(x), self.row), hits, store.config.wall_pooling)
+
+
+def size_of(name: str, source: Any) -> tuple[int, int]:
+    left, top, right, bottom = checks.rectangle(name, source)
+    sides = (math.ceil(right - left), math.ceil(bottom - top))
+    width, height = (checks.whole(f"each side of {name}", side, 1, MAX_SIDE) for side in sides)
+    return width, height
+
+
+def catch(store: Store, carriers: list[Carrier], drops: air.Drops) -> Array:
+    """Stop the drops that meet a prop on this tick. Returns them, where they hit."""
+    start, end = drops.state, drops.ahead
+    low, high = np.minimum(start[:2], end[:2]), np.maximum(start[:2], end[:2])
+    reach = np.array([math.hypot(*carrier.size) / 2 for carrier in carriers])
+    centres = np.array([carrier.center for carrier in carriers]).T
+    near = ((centres + reach > low.min(1)[:, None]) & (centres - reach < high.max(1)[:, None])).all(
+        0
+    )
+    liquid = ~np.take([kind.solid for kind in store.kind_records], start[air.KIND].astype(np.int64))
+    first = np.full(len(drops), np.inf)
+    owner = np.full(len(drops), -1)
+    for index in near.nonzero()[0].tolist():
+        centre = centres[:, index, None]
+        close = ((low < centre + reach[index]) & (high > centre - reach[index])).all(0)
+        which = (close & liquid).nonzero()[0]
+        if len(which):
+            share = _entry(store, carriers[index], start[:3, which], end[:3, which])
+            sooner = share < first[which]
+            first[which[sooner]], owner[which[sooner]] = share[sooner], index
+    caught = (owner >= 0).nonzero()[0]
+    hit = start[:, caught]
+    hit[:3] += (end[:3, caught] - hit[:3]) * first[caught]
+    for index in np.unique(owner[caught]).tolist():
+        _stain(store, carriers[index], hit[:, owner[caught] == index])
+    drops.outcome[caught] = air.CAUGHT
+    return hit
+
+
+def _entry(store: Store, carrier: Carrier, start: Array, end: Array) -> Array:
+    """How far along its step each drop enters the box, or infinity. One inside may leave."""
+    half_width, half_height = carrier.size[0] / 2, carrier.size[1] / 2
+    back = -half_height if carrier.base is None else half_height - carrier.base
+    top = math.inf if store.level.view == "side" else carrier.height * store.rise
+    lows = np.array([[-half_width], [back], [-math.inf]])
+    highs = np.array([[half_width], [half_height], [top]])
+    origin = np.array([*carrier.to_local(start[0], start[1]), start[2]], np.float64)
+    step = np.array([*carrier.to_local(end[0], end[1]), end[2]]) - origin
+    step[abs(step) < 1e-9] = 1e-9
+    one, other = (lows - origin) / step, (highs - origin) / step
+    enters, leaves = np.minimum(one, other).max(0), np.maximum(one, other).min(0)
+    return np.where((enters >= 0) & (enters <= np.minimum(leaves, 1)), enters, np.inf)
+
+
+def _stain(store: Store, carrier: Carrier, drops: Array) -> None:
+    x, y = drops[air.X].astype(np.float64), drops[air.Y].astype(np.float64)
+    if carrier.base is None:  # seen from above: splash a little way across the top
+        seconds = 0.01 + 0.05 * (drops[air.SIZE] * 7 % 1)
+        x, y = x + drops[air.VX] * seconds, y + drops[air.VY] * seconds
+    elif store.level.view != "side":
+        y -= drops[air.Z]
+    size, kinds = stain_size(drops, shapes.LARGEST_STAR), drops[air.KIND].astype(np.int32)
+    carrier.stain(*carrier.to_local(x, y), size, kinds, drops[air.UNITS])

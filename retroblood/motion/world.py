@@ -1,0 +1,269 @@
+"""The simulation: a fixed clock, and the order in which things move on each tick."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from retroblood import checks
+from retroblood.arrays import Array
+from retroblood.box import Box
+from retroblood.config import Config
+from retroblood.level import Level
+from retroblood.motion import drops as air
+from retroblood.motion import props
+from retroblood.motion.anchors import Anchor
+from retroblood.motion.bodies import Body
+from retroblood.motion.emitters import Emitter
+from retroblood.motion.events import Event, Landing, LimitHit
+from retroblood.motion.floors import Floors
+from retroblood.motion.pools import Pools
+from retroblood.motion.runs import Runs
+from retroblood.motion.sprays import Sprays
+from retroblood.motion.tracks import Tracks
+from retroblood.motion.walls import Walls
+from retroblood.store import removal
+from retroblood.store.clock import TICKS_PER_SECOND
+from retroblood.store.store import Store
+
+_SLACK = 1e-6  # of a tick: summed floats would otherwise lose one a second at 30 and 120 fps
+_SETTLING_TICKS = 3 * TICKS_PER_SECOND
+_LONGEST_PAUSE = 1 << 24  # ticks
+_SURFACES = ("floor", "wall", "wall", "ceiling")  # of a side-view solid, by the way it faces
+
+
+class World:
+    def __init__(self, level: Level, config: Config, dice: np.random.Generator) -> None:
+        self.level, self.config, self.dice = level, config, dice
+        self.store = store = Store(level, config)
+        self.drops = air.Drops(store)
+        self.sprays = Sprays(store, dice)
+        self.pools = Pools(store, dice)
+        self.floors = Floors(store, self.pools)
+        self.runs = Runs(store, dice, self.floors)
+        self.pools.spill = self.runs.spill
+        self.walls = Walls(store, dice, self.floors, self.runs)
+        self.tracks = Tracks(store)
+        self.sources: list[Emitter | Body] = []
+        self.carriers: list[props.Carrier] = []
+        self.between = 0.0  # how far time has gone towards the next tick, from 0 to 1
+        self.events: list[Event] | None = None  # a list only while someone listens
+        self.errors: list[Exception] = []  # raised by the game's own functions during a tick
+        self._settings = config.revision
+        self._terrain = level.terrain.revision
+        self._limits_told = 0, 0
+
+    def catch_up(self) -> None:
+        """Take in whatever the game has changed in the settings or the level."""
+        terrain = self.level.terrain
+        if self._settings == self.config.revision and self._terrain == terrain.revision:
+            return
+        if self._terrain != terrain.revision:
+            removal.prune(self.store, terrain.changed_since(self._terrain))
+        if self._settings != self.config.revision:
+            self.store.config = self.config
+            self.store.apply_settings()
+            self.drops.apply_settings()
+            removal.enforce_caps(self.store, everywhere=True)
+            self.sprays.clip()
+        self._settings, self._terrain = self.config.revision, terrain.revision
+        self.drops.aim()
+
+    def use(self, config: Config) -> None:
+        self.config, self._settings = config, -1
+        self.catch_up()
+
+    def advance(self, seconds: float) -> None:
+        due = self.between + min(seconds * TICKS_PER_SECOND, _LONGEST_PAUSE)
+        ticks = int(due + _SLACK)
+        self.between = due - ticks
+        if not ticks:
+            return
+        played = min(ticks, TICKS_PER_SECOND + 1)
+        for _ in range(played):
+            self._tick()
+        if ticks > played:
+            self._skip(ticks - played)
+        if self.events is not None:
+            self._tell_limits(self.events)
+
+    def take_turn(self, seconds: float) -> None:
+        """Time passes, and then whatever is still in the air lands."""
+        self.advance(seconds)
+        self._settle(_SETTLING_TICKS)
+
+    def _settle(self, most: int) -> int:
+        """Tick with no new blood until nothing moves. Returns how many ticks that took."""
+        for ticks in range(most):
+            if not (
+                len(self.drops) or self.runs.active or self.sprays.drops or self.sprays.delayed
+            ):
+                return ticks
+            self._tick(sources=False)
+        return most
+
+    def _skip(self, ticks: int) -> None:
+        """After a long pause, finish what was moving in bounded work, and let the rest dry."""
+        ticks -= self._settle(min(ticks, _SETTLING_TICKS))
+        while ticks:
+            stride = ticks
+            if self.pools.active:
+                longest = max(pool.ticks for pool in self.pools.active)
+                stride = min(ticks, max(TICKS_PER_SECOND, longest // 16))
+            self.store.pass_time(stride)
+            self.pools.spread(everywhere=True)
+            removal.enforce_caps(self.store, everywhere=True)
+            ticks -= stride
+        removal.fade(self.store, everywhere=True)
+        self.tracks.forget_idle()
+        self.store.refresh_ages()
+        self.release_beads()
+
+    def _tick(self, sources: bool = True) -> None:
+        store = self.store
+        if self.sources and sources:
+            self._run_sources()
+        store.pass_time(1)
+        tick = store.clock.tick
+        if self.carriers:
+            self._move_props()
+        if arrivals := self.drops.arrive():
+            self._land(*arrivals)
+        self.tracks.tread()
+        if self.pools.active:
+            self.pools.spread()
+        if self.runs.active:
+            self.runs.advance()
+        if self.walls.dripping:
+            self.walls.drip()
+        store.puddles.show_due(tick)
+        if store.marks.crowded:
+            removal.enforce_caps(store)
+        removal.fade(store)
+        if tick % TICKS_PER_SECOND == 0:
+            self.tracks.forget_idle()
+            store.refresh_ages()
+        if (launched := self.sprays.launch()) is not None:
+            self.runs.beads.append(launched)
+        self.release_beads()
+
+    def release_beads(self) -> None:
+        self.drops.aim(*self.runs.beads)
+        self.runs.beads.clear()
+
+    def guarded(self, action: Callable[..., object], *arguments: object) -> None:
+        """The game's own code runs here. If it raises, the tick is finished before it hears."""
+        try:
+            action(*arguments)
+        except Exception as error:
+            self.errors.append(error)
+
+    def _run_sources(self) -> None:
+        for source in list(self.sources):
+            if source.running:
+                self.guarded(source.tick)
+        self.sources = [source for source in self.sources if source.running]
+        self.catch_up()
+
+    def _move_props(self) -> None:
+        for carrier in list(self.carriers):
+            self.guarded(carrier.follow)
+        self.carriers = [carrier for carrier in self.carriers if carrier.row]
+        catching = [carrier for carrier in self.carriers if carrier.anchor and carrier.height]
+        if catching and len(self.drops):
+            self._tell("prop", props.catch(self.store, catching, self.drops))
+
+    def _land(self, drops: Array, outcome: Array) -> None:
+        side = self.level.view == "side"
+        if not side and outcome.max() == air.LANDED:
+            groups = [(air.LANDED, drops)]
+        else:
+            if not side:
+                outcome = np.minimum(outcome, air.STRUCK)
+            groups = [(end, drops[:, outcome == end]) for end in np.unique(outcome).tolist()]
+        for end, group in groups:
+            if end == air.LOST:
+                self.store.ledger.removed += int(group[air.UNITS].sum(dtype=np.float64))
+            elif end == air.LANDED and not side:
+                landed, swallowed = self.floors.land(group)
+                self._tell("floor", landed)
+                self._tell("absorb", swallowed)
+            elif end == air.LANDED:
+                self.walls.strike_back_wall(group)
+                self._tell("wall", group)
+            elif end >= air.STRUCK and not side:
+                self.walls.strike_upright(group)
+                self._tell("wall", group)
+            elif end >= air.STRUCK:
+                swallowed = self.walls.strike_solid(group, end - air.STRUCK)
+                self._tell(_SURFACES[end - air.STRUCK], group[:, ~swallowed])
+                self._tell("absorb", group[:, swallowed])
+
+    def _tell(self, surface: str, drops: Array) -> None:
+        if self.events is not None and drops.size:
+            positions = drops[: air.Z].T.astype(np.float64)
+            x, y = positions[drops[air.SIZE].argmax()].tolist()
+            self.events.append(Landing(surface, len(positions), (x, y), positions))
+
+    @property
+    def limits_hit(self) -> tuple[int, int]:
+        return self.sprays.clipped + self.drops.clipped, self.store.ledger.evicted
+
+    def listen(self) -> None:
+        if self.events is None:
+            self.events, self._limits_told = [], self.limits_hit
+
+    def _tell_limits(self, events: list[Event]) -> None:
+        names = ("max_drops", "block_cap")
+        for name, total, told in zip(names, self.limits_hit, self._limits_told, strict=True):
+            if total > told:
+                events.append(LimitHit(name, total - told))
+        self._limits_told = self.limits_hit
+
+    def carry(self, source: Any, angle: Any, height: Any, base: Any, name: Any) -> props.Carrier:
+        """Attach a prop. One that a save left under this name gets its stains back."""
+        size = props.size_of("source", source)
+        left, top, right, bottom = checks.rectangle("source", source)
+        center = (left + right) / 2, (top + bottom) / 2
+        anchor = Anchor("source", source if hasattr(source, "rect") else center)
+        angle, height = checks.number("angle", angle, -1e9, 1e9), checks.number("height", height)
+        base = None if base is None else checks.number("base", base, 1, props.MAX_SIDE)
+        name = checks.optional("name", name, str)
+        named = [other for other in self.carriers if name and other.row and other.name == name]
+        if named and named[0].anchor:
+            raise checks.wrong_value("name", name, "one that no other prop has")
+        carrier = named[0] if named else props.Carrier(self.store, name, size)
+        carrier.anchor, carrier.center, carrier.size = anchor, center, size
+        carrier.angle, carrier.height, carrier.base = angle, height, base
+        self.carriers = [other for other in self.carriers if other is not carrier] + [carrier]
+        return carrier
+
+    def retire(self) -> None:
+        """Another world has taken this one's place, so what the game holds of it stops."""
+        for source in self.sources:
+            source.stop()
+        for carrier in self.carriers:
+            carrier.remove()
+
+    def clean(self, box: Box | None) -> None:
+        """Wipe a box of map pixels and stop what would stain it again, or wipe everything."""
+        removal.clean(self.store, box)
+        if box is None:
+            self.pools.active.clear()
+            self.runs.active.clear()
+            self.walls.dripping.clear()
+            self.sprays.clear()
+            self.tracks.clear()
+            self.drops.keep(slice(0))
+            self.drops.aim()
+            return
+        self.pools.active = [p for p in self.pools.active if not box.holds(*np.array([p.x, p.y]))]
+        for carrier in self.carriers:
+            self.guarded(carrier.follow)
+            carrier.clean(box)
+
+    def fade(self, seconds: float) -> None:
+        self.pools.active.clear()
+        self.runs.active.clear()
+        self.store.fade_order = self.store.clock.tick, math.ceil(seconds * TICKS_PER_SECOND)

@@ -1,0 +1,151 @@
+"""A map image with its stains painted in, so that a bloody floor costs one blit."""
+
+from typing import Any
+
+import numpy as np
+import pygame
+
+from retroblood import checks
+from retroblood.box import Box
+from retroblood.render.canvas import Canvas
+from retroblood.render.frame import Frame
+from retroblood.render.painter import Painter
+from retroblood.render.pixels import format_of
+from retroblood.render.shading import Shader
+from retroblood.render.sheets import Sheet, blank_like, copy_pixels
+from retroblood.render.views import Views
+
+
+class _Painted:
+    """One camera's stained sheet."""
+
+    def __init__(self, canvas: Canvas, image: pygame.Surface) -> None:
+        self.canvas = canvas
+        self.sheet = Sheet(image, canvas.raster.scale, canvas.view_size)
+        self.sheet.surface.set_alpha(None)
+        self.stale: Box | None = None  # map pixels in which the image has changed
+        self._setup: tuple[int, Shader] | None = None
+
+    def draw(self, frame: Frame, shader: Shader) -> None:
+        canvas, sheet = self.canvas, self.sheet
+        changed = canvas.follow(frame.view)
+        if self._setup != (canvas.generation, shader):
+            sheet.fill(sheet.box)
+            self._setup, changed = (canvas.generation, shader), self._live(canvas.window, None)
+        sheet.cover(canvas.window)
+        if self.stale:
+            area = canvas.raster.surface_under_map(self.stale)
+            sheet.fill(area)
+            self.stale, changed = None, self._live(area, changed)
+        if changed is not None:
+            sheet.paint(canvas, changed, shader)
+        sheet.show(frame)
+
+    def _live(self, area: Box, also: Any) -> Any:
+        canvas = self.canvas
+        x, y, codes = (column[: canvas.size] for column in (canvas.x, canvas.y, canvas.code))
+        live = (area.holds(x, y) & (codes > 0)).nonzero()[0]
+        return live if also is None else np.concatenate([also, live])
+
+
+class Backdrop:
+    """Replaces `surface.blit(image, -camera)` and `draw_stains`. Make one with `Blood.backdrop`."""
+
+    def __init__(self, image: pygame.Surface, painter: Painter) -> None:
+        self._original = checks.instance("image", image, pygame.Surface)
+        self._painter = painter
+        self.refresh()
+
+    def refresh(self, rect: checks.RectLike = None) -> None:
+        """Read the image again, or one rectangle of it, after the game has painted on it."""
+        if rect is None:
+            self._image = self._original.copy()
+            self._opaque = _is_opaque(self._image)
+            self._target: object = None
+            self._plain: dict[object, Sheet] = {}
+            return
+        area = Box.around(*checks.rectangle("rect", rect)).overlap(
+            Box(0, 0, *self._image.get_size())
+        )
+        if not area.area:
+            return
+        part = (area.left, area.top, area.width, area.height)
+        copy_pixels(self._original, self._image, area)
+        self._opaque = self._opaque and _is_opaque(self._image.subsurface(part))
+        self._plain.clear()
+        if self._target is not None:
+            if self._converted is not self._image:
+                self._converted.blit(self._image, part, part)
+            for picture in self._views.cached:
+                picture.stale = area.union(picture.stale or area)
+
+    def draw(
+        self,
+        surface: pygame.Surface,
+        camera: checks.PointLike = (0, 0),
+        *,
+        scale: Any = 1,
+        light: Any = None,
+        pixel_light: Any = None,
+    ) -> None:
+        """Draw the map and its stains. With `light`, the image is taken as already lit."""
+        painter = self._painter
+        frame = painter.frame(surface, camera, scale, light, pixel_light)
+        if not frame.view.area:
+            return
+        if painter.shows_stains() and not frame.is_lit and self._can_paint(frame):
+            self._views.of(frame).draw(frame, painter.shader(frame))
+        else:
+            self._draw_plain(frame)
+            painter.draw_stains(frame)
+
+    def _can_paint(self, frame: Frame) -> bool:
+        """Whether stains depend on this image alone, and not on what lies behind or beside it."""
+        surface, store = frame.surface, self._painter.store
+        if not self._opaque or surface.get_colorkey() is not None:
+            return False
+        form = format_of(surface)
+        target = form, form.indexed and surface.get_palette(), store
+        if target != self._target:
+            self._target = target
+            self._converted = converted = self._in_format_of(surface)
+            self._views = Views(store, lambda canvas: _Painted(canvas, converted))
+            self._spans_level = Box(0, 0, *converted.get_size()).encloses(
+                store.level.terrain.bounds
+            )
+            self._spans_level &= not store.level.wall_height
+        if self._spans_level and store.config.pixel_size == 1 and min(frame.scale) > 0.5:
+            return True
+        (across, down), (left, top, right, bottom) = frame.scale, frame.view
+        seen = Box.around(left / across, top / down, right / across, bottom / down)
+        return Box(0, 0, *self._image.get_size()).encloses(seen)
+
+    def _in_format_of(self, surface: pygame.Surface) -> pygame.Surface:
+        image = self._image
+        if format_of(image) is format_of(surface) and surface.get_bytesize() > 1:
+            return image
+        converted = blank_like(surface, image.get_size())
+        converted.blit(image, (0, 0))
+        return converted
+
+    def _draw_plain(self, frame: Frame) -> None:
+        image, view = self._image, frame.view
+        if frame.scale == (1, 1):
+            frame.surface.blit(image, (frame.corner[0] - view.left, frame.corner[1] - view.top))
+            return
+        key = frame.scale, view.width, view.height
+        if key not in self._plain:
+            self._plain = dict(list(self._plain.items())[-1:])  # this and one other, for a minimap
+            self._plain[key] = sheet = Sheet(image, frame.scale, key[1:])
+            sheet.surface.set_colorkey(image.get_colorkey())
+            sheet.surface.set_alpha(image.get_alpha())
+        self._plain[key].cover(view)
+        self._plain[key].show(frame)
+
+
+def _is_opaque(image: pygame.Surface) -> bool:
+    if image.get_colorkey() is not None or image.get_alpha() not in (None, 255):
+        return False
+    if not image.get_masks()[3]:
+        return True
+    return pygame.mask.from_surface(image, 254).count() == image.get_width() * image.get_height()

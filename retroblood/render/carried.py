@@ -1,0 +1,108 @@
+"""The stains of one prop or sprite, on a copy of its image or where it stands on a frame."""
+
+import math
+
+import numpy as np
+import pygame
+
+from retroblood.arrays import Array
+from retroblood.box import Box
+from retroblood.level.rays import pixel
+from retroblood.motion.props import Carrier
+from retroblood.render.frame import Frame, color_key_of
+from retroblood.render.grades import codes_of, drawn_time
+from retroblood.render.painter import Painter
+from retroblood.render.pixels import Pixels
+from retroblood.render.raster import Raster
+from retroblood.render.spatter import KEY, stamp
+from retroblood.store.marks import X, Y
+
+
+class Carried:
+    def __init__(self, painter: Painter, carrier: Carrier) -> None:
+        self._painter, self._carrier = painter, carrier
+        self._seen: tuple[int, ...] = ()
+        self._drawn = b""
+        self._x = self._y = self._keys = self._codes = np.zeros(0, np.int32)
+
+    def _catch_up(self) -> bool:
+        """List the stained map pixels, counted from the centre. False if there are none."""
+        painter = self._painter
+        painter.world.catch_up()
+        store = painter.store
+        if not painter.is_on or self._carrier.store is not store:
+            return False
+        now = store.journal.revision, store.config.pixel_size, drawn_time(store.clock.now)
+        if now != self._seen:
+            records = self._carrier.records
+            drawn = records.tobytes() + bytes([now[1]])
+            restamp = drawn != self._drawn
+            if restamp:
+                self._drawn = drawn
+                self._stamp(records)
+            if restamp or now[2] != self._seen[2]:
+                self._codes = codes_of(self._keys, now[2])[0]
+            self._seen = now
+        return bool(len(self._keys))
+
+    def _stamp(self, records: Array) -> None:
+        store = self._painter.store
+        raster = Raster(store, (1.0, 1.0))
+        # Blots may reach past the box, since frames of an animation can be larger than it.
+        width, height = self._carrier.size
+        self._box = Box(0, 0, width, height).moved(-(width // 2), -(height // 2))
+        box = self._reach = self._box.padded(*store.mark_reach)
+        # Counted from the corner, so that blood's pixels line up with those of upscaled art.
+        records[:, X] -= self._box.left
+        records[:, Y] -= self._box.top
+        corner_box = box.moved(-self._box.left, -self._box.top)
+        pixels = raster.enlarge(stamp(raster, records, records[:, Y])[0], corner_box)
+        pixels = pixels[corner_box.holds(pixels[:, X], pixels[:, Y])]
+        keys = np.zeros((box.height, box.width), np.int32)
+        spots = pixels[:, Y] - corner_box.top, pixels[:, X] - corner_box.left
+        np.maximum.at(keys, spots, pixels[:, KEY])
+        rows, columns = keys.nonzero()
+        self._keys, self._x, self._y = keys[rows, columns], columns + box.left, rows + box.top
+
+    def on_image(self, image: pygame.Surface, flip_x: bool, flip_y: bool) -> pygame.Surface:
+        if not self._catch_up():
+            return image
+        width, height = image.get_size()
+        x, y = self._x + width // 2, self._y + height // 2
+        shown = Box(0, 0, width, height).holds(x, y)
+        x, y = (width - 1 - x if flip_x else x), (height - 1 - y if flip_y else y)
+        stained = image.copy()
+        if shown.any():
+            shader, key = self._painter.shader_for(image, on_floor=False), color_key_of(image)
+            with Pixels(stained) as pixels:
+                index = (y * pixels.row + x * pixels.column).compress(shown)
+                codes = self._codes.compress(shown)
+                pixels.write(index, shader.shade(pixels.read(index), codes, None, key))
+        return stained
+
+    def on_frame(self, frame: Frame) -> None:
+        if not self._catch_up():
+            return
+        carrier, (across, down) = self._carrier, frame.scale
+        (x, y), reach = carrier.center, math.hypot(*carrier.size) / 2 + 1
+        corners = (x - reach) * across, (y - reach) * down, (x + reach) * across, (y + reach) * down
+        area = Box.around(*corners).overlap(frame.view)
+        if not area.area:
+            return
+        columns, rows = np.arange(area.left, area.right), np.arange(area.top, area.bottom)
+        local = carrier.to_local((columns + 0.5) / across, (rows[:, None] + 0.5) / down)
+        local_x, local_y = (pixel(axis) for axis in local)
+        row, column = self._box.holds(local_x, local_y).nonzero()
+        box = self._reach
+        grid = np.zeros((box.height, box.width), np.int32)
+        grid[self._y - box.top, self._x - box.left] = self._codes
+        codes = grid[local_y[row, column] - box.top, local_x[row, column] - box.left]
+        x, y, codes = columns[column[codes > 0]], rows[row[codes > 0]], codes[codes > 0]
+        level = self._painter.store.level
+        u, v = level.projection.tile_of(*pixel(np.array(carrier.center)[:, None]))
+        tile = v.clip(0, level.size[1] - 1) * level.size[0] + u.clip(0, level.size[0] - 1)
+        light = frame.light_at(lambda: tile, x, y)
+        shader, key = self._painter.shader_for(frame.surface, on_floor=False), frame.color_key
+        with Pixels(frame.surface, frame.corner) as pixels:
+            index = (y - frame.view.top) * pixels.row + (x - frame.view.left) * pixels.column
+            pixels.write(index, shader.shade(pixels.read(index), codes, light, key))

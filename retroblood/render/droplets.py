@@ -1,0 +1,48 @@
+"""A drop in the air as pixels: a head with a dark rim and a highlight, and a streak behind it."""
+
+from functools import cache
+
+import numpy as np
+
+from retroblood.arrays import Array
+
+BODY, RIM, HIGHLIGHT, STREAK = range(4)
+DIAMETERS = np.array([1, 2, 3, 4, 5, 6, 7, 9, 11, 13, 16, 20, 25, 32, 40])
+TAIL_STEPS = 3  # a streak is -3 to 3 steps each way
+TAILS = (2 * TAIL_STEPS + 1) ** 2
+STEP = 0.55 * DIAMETERS + 0.35  # pixels to a step
+REACH = np.ceil(DIAMETERS / 2 + TAIL_STEPS * STEP).astype(int) + 1
+
+
+def _droplets(diameter: int, step: float, reach: int) -> tuple[Array, ...]:
+    """Every tail of one size: how many pixels each has, and their x, y and part."""
+    steps = np.arange(-TAIL_STEPS, TAIL_STEPS + 1) * step
+    tail_x, tail_y = (axis.reshape(-1, 1, 1) for axis in np.meshgrid(steps, steps))
+    radius = diameter / 2
+    x = np.arange(-reach, reach + 1) + (0.0 if diameter % 2 else 0.5)
+    y = x[:, None]
+    along = ((x * tail_x + y * tail_y) / (tail_x**2 + tail_y**2 + 1e-9)).clip(0, 1)
+    aside = np.hypot(x - along * tail_x + 0.02, y - along * tail_y + 0.02)
+    streak = aside <= np.maximum(0.7 * radius * (1 - along), 0.5)
+    out = np.hypot(x, y)
+    head = out <= radius + 0.05 - 0.2 * (diameter == 3)
+    rim_width = max(1.0, diameter / 9)
+    # Small drops have room for a rim only on the side away from the light.
+    rim = (out > radius - rim_width) & ((x + y > 0.3 * radius) | (diameter >= 7))
+    glint = np.hypot(x + 0.36 * radius, y + 0.36 * radius)
+    highlight = (
+        (glint <= max(0.22 * radius, glint.min())) & (x <= y + 0.6 * radius) & (diameter > 2)
+    )
+    parts = np.where(head, np.select([highlight, rim], [HIGHLIGHT, RIM], BODY), STREAK)
+    tail, row, column = (streak | head).nonzero()
+    return np.bincount(tail, minlength=TAILS), column - reach, row - reach, parts[row, column]
+
+
+@cache
+def droplets_up_to(size: int) -> tuple[Array, ...]:
+    """The stamps of sizes 0 to `size`, TAILS of each: their starts, counts, x, y and parts."""
+    columns = _droplets(int(DIAMETERS[size]), float(STEP[size]), int(REACH[size]))
+    if size:
+        smaller = droplets_up_to(size - 1)[1:]
+        columns = tuple(np.concatenate(pair) for pair in zip(smaller, columns, strict=True))
+    return columns[0].cumsum() - columns[0], *columns

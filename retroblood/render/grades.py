@@ -1,0 +1,48 @@
+"""What a blood pixel is, before the floor and the light give it a colour."""
+
+from typing import Any
+
+import numpy as np
+
+from retroblood.arrays import Array, scramble
+from retroblood.store.clock import BIRTH_SHIFT, DRY, GRADE_BITS
+
+# A pixel's key is its stain's tint plus one of these. Where stains of one age overlap, the
+# higher grade wins.
+CLEAN, FAINT, DROPLET, DRIP, BLOB, CORE, GLINT = range(7)
+FRINGE, THIN, BODY, RIM, THICK, SHEEN, CURL = range(8, 15)  # of pools
+GRADES = 1 << GRADE_BITS
+
+STAGES = 4  # fresh, settled, drying, dry
+UNEVENNESS = 700  # steps of the drying clock by which a pixel may be ahead of its stain
+POOL_LEAD = 768  # a pool's key is this much younger than it is, so wet pools swallow marks
+NEVER = 2**31 - 1
+_STAGE_STEPS = 644
+_FIRST_STAGE_AT = DRY - (STAGES - 1) * _STAGE_STEPS
+_DRYING_STEP = 16  # the picture dries this many steps at a time
+_LOW_BITS = BIRTH_SHIFT + 4
+
+
+def _head_starts() -> Array:
+    """By a key's low bits: marks dry unevenly by their birth, and pools give back their lead."""
+    keys = np.arange(1 << _LOW_BITS)
+    ahead = scramble(keys >> BIRTH_SHIFT, 3) * UNEVENNESS
+    starts = np.where(keys % GRADES >= FRINGE, POOL_LEAD, ahead) - _FIRST_STAGE_AT
+    return starts.astype(np.int32)
+
+
+_HEAD_STARTS = _head_starts()
+_STAGE_AT = (np.arange(STAGES * _STAGE_STEPS) // _STAGE_STEPS).astype(np.int32)
+_STAGE_ENDS = np.array([_STAGE_STEPS, 2 * _STAGE_STEPS, 3 * _STAGE_STEPS, NEVER // 2], np.int32)
+
+
+def drawn_time(now: int) -> int:
+    return now & -_DRYING_STEP
+
+
+def codes_of(keys: Array, now: int) -> tuple[Any, Any]:
+    """Each pixel's row in a shading table, times 256, and when it next dries a stage."""
+    start = (keys >> BIRTH_SHIFT) - _HEAD_STARTS.take(keys & (1 << _LOW_BITS) - 1)
+    stage = _STAGE_AT.take(now - start, mode="clip")
+    codes = ((keys & (1 << BIRTH_SHIFT) - 1) * STAGES + stage) << 8
+    return codes, start + _STAGE_ENDS.take(stage)

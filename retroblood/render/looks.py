@@ -1,0 +1,86 @@
+"""The policy of shading: which of a ramp's shades each grade takes on each height of floor."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from retroblood.arrays import Array
+from retroblood.palette.ramps import SHADES
+from retroblood.render import grades as g
+
+BARE = SHADES  # in place of a shade: the floor shows
+_NEVER = 9.0
+
+
+class Grade(NamedTuple):
+    shade: float
+    follows: float  # shades lighter for each unit of the floor's height
+    pokes: float = _NEVER  # floor higher than this shows through
+    dull: int | None = None  # the grade that it becomes as it dries
+
+
+_PAINTED = {
+    g.FAINT: Grade(7.2, 1.3, 1.25),
+    g.DROPLET: Grade(6.8, 1.0),
+    g.DRIP: Grade(7.2, 1.0),
+    g.BLOB: Grade(7.0, 1.2),
+    g.CORE: Grade(8.6, 0.8),
+    g.GLINT: Grade(3.4, 0.4, dull=g.BLOB),
+    g.FRINGE: Grade(7.0, 1.5, 0.15),
+    g.THIN: Grade(6.8, 1.6, 1.0),
+    g.BODY: Grade(7.5, 1.4),
+    g.RIM: Grade(9.6, 1.0, 0.9),
+    g.THICK: Grade(9.3, 0.45),
+    g.SHEEN: Grade(6.4, 0.4, dull=g.THICK),
+    g.CURL: Grade(3.0, 0.4, dull=g.THICK),
+}
+_WET = (g.GLINT, g.SHEEN, g.CURL)
+_DRYING = (-1, 0, 1, 2)  # shades darker at each stage
+_CRACK = -1.15  # floor lower than this stays dark under any blood
+
+LOOKS = {
+    "painted": _PAINTED,
+    "glossy": {
+        name: Grade(1.0 if name in _WET else grade.shade * 0.7, 0.15, dull=grade.dull)
+        for name, grade in _PAINTED.items()
+    },
+    "grim": {
+        name: Grade(
+            10.6 if name in _WET else grade.shade * 0.55 + 5.5, grade.follows, grade.pokes - 0.6
+        )
+        for name, grade in _PAINTED.items()
+    }
+    | {g.BODY: Grade(9.6, 1.4, 1.3)},
+    "thick": {
+        name: Grade(grade.shade + 1.2 * (name == g.RIM), 0, dull=grade.dull)
+        for name, grade in _PAINTED.items()
+    },
+}
+# The "anatomy" look paints each part of a splat in a colour of its own.
+PART_COLORS = {
+    (g.BLOB, g.CORE, g.GLINT): (200, 40, 40),
+    (g.DROPLET,): (240, 200, 40),
+    (g.DRIP,): (60, 130, 240),
+    (g.FAINT,): (200, 110, 220),
+    (g.FRINGE, g.THIN, g.RIM): (130, 220, 130),
+    (g.BODY,): (50, 160, 70),
+    (g.THICK, g.SHEEN, g.CURL): (20, 95, 50),
+}
+
+
+def shades_for(look: str, height: Array, solid: bool, shift: float = 0) -> Array:
+    """[grade, stage, floor] -> a slot of the ramp, or BARE. `shift` darkens the whole."""
+    slots = np.full((g.GRADES, g.STAGES, len(height)), BARE, np.uint8)
+    if solid:
+        for name, slot in ((g.DROPLET, 15), (g.CORE, 7), (g.GLINT, 5)):
+            slots[name] = slot
+        return slots
+    rules = LOOKS.get(look, _PAINTED)
+    for name, wet in rules.items():
+        for stage, darker in enumerate(_DRYING):
+            grade = rules[wet.dull] if wet.dull and stage >= 2 else wet
+            shade = grade.shade + shift - grade.follows * height.clip(-2.2, 1.7)
+            shade += 1.2 * (height < _CRACK) * (grade.follows > 0.2)
+            slot = (np.floor(shade + 0.5) + darker).clip(0, SHADES - 1)
+            slots[name, stage] = np.where(height > grade.pokes, BARE, slot)
+    return slots

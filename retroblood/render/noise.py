@@ -1,0 +1,51 @@
+"""Textures fixed to the map, which give pools their ragged rims, curls and uneven drying."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from retroblood.arrays import Array, scramble
+from retroblood.render.grades import CURL, SHEEN, THICK, UNEVENNESS
+
+PIECE = 192  # pixels: the largest square that can be sliced from `edge` without wrapping
+
+
+class Noise(NamedTuple):
+    period: int
+    edge: Array  # float32 [y, x], multiplies the summed bumps; it runs on past the period
+    gloss: Array  # flat: the grade of thick blood at each pixel
+    head_start: Array  # flat: how far ahead in drying each pixel is
+
+
+@lru_cache(maxsize=4)
+def noise_for(across: float, down: float) -> Noise:
+    """For a floor with so many pixels to a tile."""
+    period = 128 if across <= 12 else 256 if across <= 64 else 512
+    rows, columns = np.fft.fftfreq(period)[:, None], np.fft.rfftfreq(period)
+    cycles = np.hypot(columns * across, rows * down)  # to a tile
+    keys = np.arange(cycles.size).reshape(cycles.shape)
+
+    def field(salt: int, *bands: tuple[float, float]) -> Array:
+        """Noise of unit spread, from (wavelength in tiles, weight) bands."""
+        strength = np.zeros(cycles.shape)
+        for wavelength, weight in bands:
+            waves = cycles * max(wavelength, 2.2 / across)
+            band = waves * np.exp(-waves * waves)
+            strength += band * (weight / np.sqrt((band * band).sum()))
+        spectrum = strength * np.exp(2j * np.pi * scramble(keys, salt))
+        values: Array = np.fft.irfft2(spectrum, (period, period))
+        return values / float(values.std())
+
+    rough = field(1, (0.8, 1), (0.3, 0.55), (0.11, 0.3))
+    edge = np.exp(0.36 * rough.clip(-2, 2.6)).astype(np.float32)
+    swirl, patches = field(2, (0.42, 1)), field(3, (0.4, 1), (1.0, 0.5))
+    above = swirl > 0.45
+    # Only the rims that face the light, up and to the left, so that they read as reflections.
+    curl = above & ~(np.roll(above, 1, 0) & np.roll(above, 1, 1))
+    for depth in range(2, int(across / 48) + 2):
+        curl |= above & ~np.roll(above, depth, 0)
+    gloss = np.select([curl & (patches > 0.55), curl & (patches > -0.1)], [CURL, SHEEN], THICK)
+    drying = (0.5 + 0.2 * patches.T + 0.12 * rough).clip(0, 1) * UNEVENNESS
+    edge = np.pad(edge, (0, PIECE + 2), "wrap")
+    return Noise(period, edge, gloss.astype(np.int32).ravel(), drying.astype(np.int32).ravel())

@@ -1,0 +1,122 @@
+"""Everything that one `Blood` draws with: its palette, its shading tables and its cached views."""
+
+from typing import Any
+
+import pygame
+
+from retroblood import checks
+from retroblood.errors import BadValueError
+from retroblood.motion.world import World
+from retroblood.palette import LightTable, Palette
+from retroblood.render.airborne import Airborne, Strokes
+from retroblood.render.frame import Frame
+from retroblood.render.overlay import Overlay
+from retroblood.render.pixels import Format, format_of
+from retroblood.render.raster import Raster
+from retroblood.render.relief import Relief, relief_of
+from retroblood.render.shading import Shader
+from retroblood.render.views import Views
+
+_MAX_SHADERS = 8
+
+
+class Painter:
+    def __init__(self, world: World, palette: Palette | None, lights: LightTable | None) -> None:
+        self.visible = True
+        self.palette, self.lights = palette, lights
+        self._own_palettes: list[tuple[list[pygame.Color], Palette]] = []
+        self.use(world)
+
+    def use(self, world: World) -> None:
+        self.world, self.store = world, world.store
+        self._overlays = Views(world.store, Overlay)
+        self._airborne = Airborne(world.store, world.drops)
+        self._shaders: dict[tuple[object, ...], Shader] = {}
+        self._reliefs: dict[tuple[object, ...], Relief] = {}
+        self._policy: tuple[object, ...] = ()
+        self._checked: tuple[object, ...] = ()
+
+    def warm(self) -> None:
+        """Make the textures and stamps now, while the game is loading its level anyway."""
+        raster = Raster(self.store, (1.0, 1.0))
+        raster.stamps.warm()
+        _ = raster.noise
+
+    def frame(
+        self, surface: pygame.Surface, camera: checks.PointLike, scale: Any, light: Any, pixels: Any
+    ) -> Frame:
+        frame = Frame(surface, camera, scale)
+        if light is not None or pixels is not None:
+            frame.set_light(self.store.level, self.lights, light, pixels)
+            if self.palette is None and surface.get_bytesize() > 1:
+                raise BadValueError(
+                    f"light on a {surface.get_bitsize()}-bit surface needs the palette that the"
+                    " light table indexes: pass palette= to Blood"
+                )
+        self.world.catch_up()
+        return frame
+
+    @property
+    def is_on(self) -> bool:
+        return self.visible and self.store.config.gore > 0
+
+    def shows_stains(self) -> bool:
+        return self.is_on and bool(self.store.marks.count or self.store.puddles.tiles)
+
+    def draw_stains(self, frame: Frame) -> None:
+        if self.shows_stains() and frame.view.area:
+            self._overlays.of(frame).draw(frame, self.shader(frame))
+
+    def drop_strokes(self, frame: Frame) -> Strokes | None:
+        if not (len(self.world.drops) and self.is_on and frame.view.area):
+            return None
+        return self._airborne.strokes(frame, self.shader(frame), self.world.between)
+
+    def draw_drops(self, frame: Frame) -> None:
+        if strokes := self.drop_strokes(frame):
+            strokes.draw(frame)
+
+    def shader(self, frame: Frame) -> Shader:
+        return self.shader_for(frame.surface)
+
+    def shader_for(self, surface: pygame.Surface, *, on_floor: bool = True) -> Shader:
+        """The tables for a surface. Off the floor, the level's art says nothing of brightness."""
+        store, config = self.store, self.store.config
+        checked = config, config.revision, len(store.kinds), id(self.palette), id(self.lights)
+        if checked != self._checked:
+            self._checked = checked
+            self._review_policy()
+        form = format_of(surface)
+        own = self._palette_of(surface) if form.indexed and self.palette is None else None
+        key = form, own, on_floor
+        if key not in self._shaders:
+            self._shaders = dict(list(self._shaders.items())[-_MAX_SHADERS:])
+            self._shaders[key] = self._build(form, own or self.palette, on_floor)
+        return self._shaders[key]
+
+    def _review_policy(self) -> None:
+        """Most settings have nothing to do with colour, and must not cost a repaint."""
+        store, config = self.store, self.store.config
+        recolor = config.recolor and config.resolve(config.recolor)
+        self._kinds = [k if k.solid else recolor or k for k in store.kind_records]
+        policy = self._kinds, config.look, config.floor_brightness, self.palette, self.lights
+        if policy != self._policy:
+            self._policy = policy
+            self._shaders.clear()
+
+    def _palette_of(self, surface: pygame.Surface) -> Palette:
+        colors = surface.get_palette()
+        for known, palette in self._own_palettes:
+            if known == colors:
+                return palette
+        self._own_palettes = [(colors, Palette.from_surface(surface)), *self._own_palettes[:7]]
+        return self._own_palettes[0][1]
+
+    def _build(self, form: Format, palette: Palette | None, on_floor: bool) -> Shader:
+        config = self.store.config
+        stated = config.floor_brightness if on_floor else None
+        key = palette if form.indexed else None, stated, on_floor
+        if key not in self._reliefs:
+            self._reliefs = dict(list(self._reliefs.items())[-_MAX_SHADERS:])
+            self._reliefs[key] = relief_of(self.store.level.art * on_floor, stated, key[0])
+        return Shader(form, self._kinds, config.look, self._reliefs[key], palette, self.lights)

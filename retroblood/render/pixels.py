@@ -1,0 +1,111 @@
+"""A surface's memory as a flat array, whatever its depth, pitch and channel order."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pygame
+
+from retroblood import checks
+from retroblood.arrays import Array
+
+_TYPES = {1: np.uint8, 2: np.uint16, 3: np.uint8, 4: np.uint32}
+_CHANNELS = np.arange(3)[:, None]
+
+
+class Format:
+    """How a surface packs its colours."""
+
+    def __init__(self, size: int, masks: tuple[int, ...]) -> None:
+        self.size = size
+        self.indexed = size == 1
+        self.dtype = np.uint32 if size == 3 else _TYPES[size]
+        masks = tuple(mask & 0xFFFFFFFF for mask in masks)
+        self.alpha = masks[3]
+        self._shifts = np.array([(mask & -mask).bit_length() - 1 for mask in masks[:3]])
+        self._bits = np.array([mask.bit_count() for mask in masks[:3]])
+        if size > 2 and (set(self._bits) != {8} or self._shifts[1] != self._shifts.min() + 8):
+            raise checks.wrong_value("surface", masks, "one with a byte for red, green and blue")
+        self._low = int(self._shifts.min()) + 2
+        if size == 2:
+            fields = np.arange(1 << 16)[:, None] >> self._shifts & (1 << self._bits) - 1
+            self._brightness = brightness_of(fields * 255 // ((1 << self._bits) - 1))
+
+    def pack(self, rgb: Array) -> Array:
+        packed: Array = (rgb.astype(np.int64) >> 8 - self._bits << self._shifts).sum(-1)
+        return packed.astype(self.dtype)
+
+    def floor_of(self, values: Array) -> Array:
+        """What a shading table is indexed by: the palette index, or else the brightness."""
+        if self.indexed:
+            return values
+        if self.size == 2:
+            looked_up: Array = self._brightness.take(values)
+            return looked_up
+        # One multiplication gathers red + 2 green + blue, six bits of each, in the third byte.
+        floor = values >> self._low
+        floor &= 0x3F3F3F
+        floor *= 0x01020100
+        floor >>= 24
+        return floor.view(np.int32)
+
+
+def brightness_of(rgb: Array) -> Array:
+    brightness: Array = (rgb.astype(np.int32) >> 2) @ np.array([1, 2, 1], np.int32)
+    return brightness
+
+
+_format = lru_cache(maxsize=16)(Format)
+
+
+def format_of(surface: pygame.Surface) -> Format:
+    return _format(surface.get_bytesize(), surface.get_masks())
+
+
+class Pixels:
+    """Index 0 is the pixel `corner`, and `row` and `column` are the steps from it.
+
+    The surface is locked inside the `with` block, and only there.
+    """
+
+    __slots__ = ("_flat", "_size", "column", "row")
+
+    def __init__(self, surface: pygame.Surface, corner: tuple[int, int] = (0, 0)) -> None:
+        parent = surface.get_abs_parent()
+        left, top = surface.get_abs_offset()
+        self._size = size = surface.get_bytesize()
+        self.row, self.column = steps_of(surface)
+        start = (top + corner[1]) * self.row + (left + corner[0]) * self.column
+        self._flat: Any = np.frombuffer(parent.get_buffer(), _TYPES[size])[start:]
+
+    def __enter__(self) -> "Pixels":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._flat = None
+
+    def read(self, index: Array, out: Array | None = None) -> Array:
+        if self._size != 3:
+            values: Array = self._flat.take(index, out=out, mode="wrap")
+            return values
+        low, middle, high = self._flat.take(index + _CHANNELS).astype(np.uint32)
+        return np.bitwise_or(low | middle << 8, high << 16, out=out)  # type: ignore[no-any-return]
+
+    def write(self, index: Array, values: Array) -> None:
+        if self._size != 3:
+            self._flat[index] = values
+        else:
+            for channel in range(3):
+                self._flat[channel:][index] = values >> 8 * channel
+
+    def first(self) -> Any:
+        """Pixel 0 as it is stored, for `restore_first`."""
+        return self._flat[: self.column].copy()
+
+    def restore_first(self, saved: Any) -> None:
+        self._flat[: self.column] = saved
+
+
+def steps_of(surface: pygame.Surface) -> tuple[int, int]:
+    size = surface.get_bytesize()
+    return (surface.get_pitch(), 3) if size == 3 else (surface.get_pitch() // size, 1)

@@ -1,0 +1,131 @@
+"""Marks as lists of pixels, made when first needed and kept for each pixel size."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from retroblood.arrays import Array, grown, ragged, scramble
+from retroblood.render.figures import UPRIGHT, Strokes, strokes_of
+from retroblood.store import shapes
+
+_MAX_PIXELS = 1 << 21  # past this the stamps are forgotten and made again
+_BATCH_PIXELS = 1 << 15
+_WARM_RADIUS = 4.5  # pixels: stars up to this size are cheap enough to make in advance
+_OFFSET = 1 << 11
+
+
+class Stamps:
+    """`across` and `down` are pixels to a tile on the floor, and `rise` up a wall."""
+
+    def __init__(self, across: float, down: float, rise: float, coarse: bool) -> None:
+        self._across, self._down, self._rise = across, down, rise
+        self._coarse = coarse  # zoomed out: specks under a pixel may vanish
+        self._start = np.zeros(shapes.SHAPES, np.int64)
+        self._count = np.full(shapes.SHAPES, -1, np.int64)
+        self._pixels = np.zeros((0, 4), np.int32)  # x, y, grade, and a spare for alignment
+        self._extents = np.zeros((shapes.SHAPES, 4), np.int16)
+        self._used = 0
+
+    def warm(self) -> None:
+        """Make the common stars now, so that the first fight does not stutter."""
+        sizes = np.arange(0, shapes.LARGEST_STAR + 1, 2)
+        sizes = sizes[shapes.RADII[sizes] * self._across <= _WARM_RADIUS]
+        poses = np.arange(256)
+        self.counts(shapes.shape_of(shapes.STAR, sizes[:, None], poses[poses >> 4 & 7 < 4]).ravel())
+
+    def counts(self, shape: Array) -> Array:
+        counts: Array = self._count.take(shape)
+        if len(counts) and counts.min() < 0:
+            if self._used > _MAX_PIXELS:
+                self._count[:], self._used = -1, 0
+            self._make(np.unique(shape[self._count.take(shape) < 0]))
+            counts = self._count.take(shape)
+        return counts
+
+    def extents(self, shape: Array) -> Array:
+        """Each stamp's least x and y, then its greatest."""
+        self.counts(shape)
+        return self._extents.take(shape, 0).astype(np.int32)
+
+    def lay(self, shape: Array, places: Array) -> tuple[Array, Array]:
+        """Add each stamp's (x, y, grade, 0) to its mark's row of four. Also returns the counts."""
+        counts = self.counts(shape)
+        ends = counts.cumsum()
+        index = (self._start.take(shape) - ends + counts).repeat(counts)
+        index += np.arange(len(index))
+        pixels = self._pixels.take(index, 0)
+        pixels += places.repeat(counts, 0)
+        return pixels, counts
+
+    def _make(self, missing: Array) -> None:
+        families = shapes.family_of(missing)
+        for family in np.unique(families).tolist():
+            batch = missing[families == family]
+            down = self._rise if family in UPRIGHT else self._down
+            strokes = [self._flatten(s, len(batch)) for s in strokes_of(family, batch)]
+            columns = [np.concatenate(column) for column in zip(*strokes, strict=True)]
+            packed = np.unique(_rasterise(batch, self._across, down, *columns))
+            # Of one pixel's strokes the last has the highest grade.
+            packed = packed[np.append(packed[1:] >> 4 != packed[:-1] >> 4, True)[: len(packed)]]
+            counts = np.bincount(packed >> 28, minlength=len(batch))
+            self._count[batch], self._start[batch] = counts, self._used + counts.cumsum() - counts
+            self._pixels = grown(self._pixels, self._used + len(packed))
+            pixels = self._pixels[self._used : self._used + len(packed)]
+            pixels[:, 0] = (packed >> 4 & 4095) - _OFFSET
+            pixels[:, 1] = (packed >> 16 & 4095) - _OFFSET
+            pixels[:, 2] = packed & 15
+            drawn = batch[counts > 0]
+            firsts = self._start[drawn] - self._used
+            self._extents[drawn, :2] = np.minimum.reduceat(pixels[:, :2], firsts)
+            self._extents[drawn, 2:] = np.maximum.reduceat(pixels[:, :2], firsts)
+            self._used += len(packed)
+
+    def _flatten(self, strokes: Strokes, count: int) -> list[Array]:
+        owner = np.arange(count)[:, None]
+        fields = np.broadcast_arrays(owner, *strokes[:5], strokes.solidity)
+        least = max(strokes.shows_from, 0.35 * self._coarse)
+        shown = np.maximum(fields[2], fields[4]) * self._across >= least
+        return [field[shown] for field in fields]
+
+
+def _rasterise(batch: Array, across: float, down: float, *strokes: Array) -> Array:
+    """Every pixel of every stroke, packed as owner, y, x and grade."""
+    owner, start, start_radius, end, end_radius, grade, solidity = strokes
+    # A mark's centre falls somewhere within its pixel, so that small stamps differ.
+    nudge = (scramble(batch, 41) - 0.5 + 1j * (scramble(batch, 42) - 0.5))[owner] * 0.9
+    nudge *= shapes.family_of(batch[0]) not in UPRIGHT
+    x0, y0 = start.real * across + nudge.real, start.imag * down + nudge.imag
+    x1, y1 = end.real * across + nudge.real, end.imag * down + nudge.imag
+    r0, r1, squash = start_radius * across, end_radius * across, across / down
+    wide = np.maximum(np.maximum(r0, r1) * 1.15, 0.5)
+    high = np.maximum(wide / squash, 0.5)
+    left, top = np.ceil(np.minimum(x0, x1) - wide), np.ceil(np.minimum(y0, y1) - high)
+    width = (np.floor(np.maximum(x0, x1) + wide) - left + 1).astype(np.int64)
+    areas = width * (np.floor(np.maximum(y0, y1) + high) - top + 1).astype(np.int64)
+    dx, dy = x1 - x0, (y1 - y0) * squash
+    table = np.array([left - x0, top - y0, dx, dy, r0, r1 - r0, solidity])
+    label = owner << 28 | (top.astype(np.int64) + _OFFSET) << 16 | grade
+    label |= (left.astype(np.int64) + _OFFSET) << 4
+    cuts = np.unique(areas.cumsum() // _BATCH_PIXELS, return_index=True)[1][1:]
+    found = []
+    for part in np.split(np.arange(len(areas)), cuts):
+        stroke = part.repeat(areas[part])
+        row, column = np.divmod(ragged(areas[part]), width[stroke])
+        x, y, dx, dy, radius, taper, solid = table.take(stroke, 1)
+        x, y = x + column, (y + row) * squash
+        along = ((x * dx + y * dy) / (dx * dx + dy * dy + 1e-12)).clip(0, 1)
+        x, y = x - along * dx, y - along * dy
+        packed = label[stroke] + (row << 16) + (column << 4)
+        # Seeded by the pixel and the pose alone, so a blot's rim stays put as it grows.
+        luck = scramble((packed >> 4 & 0xFFFFFF) + (batch[packed >> 28] & 252) * 7919, 43)
+        radius = radius + along * taper
+        radius += np.minimum(0.3 * radius, 0.9) * (luck - 0.5)
+        on_line = (abs(x) <= 0.5) & (abs(y) <= 0.5 * squash) & (abs(x) + abs(y) / squash <= 0.9)
+        inside = (x * x + y * y <= radius * radius) | on_line
+        found.append(packed[inside & (luck * 97 % 1 < solid)])
+    return np.concatenate(found)
+
+
+@lru_cache(maxsize=6)
+def stamps_for(across: float, down: float, rise: float, coarse: bool) -> Stamps:
+    return Stamps(across, down, rise, coarse)

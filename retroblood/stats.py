@@ -1,0 +1,102 @@
+"""What a game can ask about its blood."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from retroblood.box import Box
+from retroblood.checks import Point
+from retroblood.config import Kind
+from retroblood.level.rays import clear
+from retroblood.motion.world import World
+from retroblood.store import shapes
+from retroblood.store.clock import DRY, WET, birth_of, kind_of
+from retroblood.store.marks import SHAPE, TINT, UNITS, X, Y
+
+
+@dataclass(frozen=True)
+class Stats:
+    """Live counts, then the ledger in whole units, in which the last five add up to `spilled`."""
+
+    drops: int
+    marks: int
+    tiles: int
+    pools: int
+    runs: int
+    emitters: int
+    walkers: int
+    props: int
+    spilled: int
+    in_air: int
+    on_surfaces: int
+    on_feet: int
+    absorbed: int
+    removed: int
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The blood at a place. It is false where there is none.
+
+    `amount` is in units, of which 255 cover a tile. `age` runs from 0, fresh, to 255, dry.
+    """
+
+    amount: int = 0
+    kind: str | Kind | None = None
+    wet: bool = False
+    age: int = 0
+
+    def __bool__(self) -> bool:
+        return self.kind is not None
+
+
+def stats_of(world: World) -> Stats:
+    store = world.store
+    return Stats(
+        drops=min(len(world.drops) + world.sprays.drops, world.config.max_drops),
+        marks=store.marks.count,
+        tiles=len(store.puddles.tiles),
+        pools=len(world.pools.active),
+        runs=len(world.runs.active),
+        emitters=sum(source.running for source in world.sources),
+        walkers=len(world.tracks),
+        props=sum(bool(carrier.row) for carrier in world.carriers),
+        spilled=store.ledger.spilled,
+        in_air=world.drops.volume + world.sprays.volume,
+        on_surfaces=store.volume,
+        on_feet=world.tracks.volume,
+        absorbed=store.ledger.absorbed,
+        removed=store.ledger.removed,
+    )
+
+
+def sample_at(world: World, position: Point, radius: float) -> Sample:
+    """The pool that covers a point, and all that is centred within `radius` tiles of it."""
+    store, level = world.store, world.level
+    (x, y), (across, down) = position, level.projection.unit
+    box = Box.around(x - radius * across, y - radius * down, x + radius * across, y + radius * down)
+    u, v = level.to_tile(position)
+    on_level = 0 <= u < level.size[0] and 0 <= v < level.size[1]
+    under = store.puddles.at(x, y, u, v) if on_level else None
+    found = [
+        (puddle.amount, puddle.birth, puddle.kind)
+        for puddle in store.puddles.near(box)
+        if puddle is under or math.hypot((puddle.x - x) / across, (puddle.y - y) / down) <= radius
+    ]
+    marks = store.marks.records[store.marks_near(box)]
+    gap = np.hypot((marks[:, X] + 0.5 - x) / across, (marks[:, Y] + 0.5 - y) / down)
+    liquid = shapes.family_of(marks[:, SHAPE]) != shapes.CHIP
+    marks = marks[
+        liquid & (gap <= radius + shapes.RADII[shapes.size_of(marks[:, SHAPE]).clip(0, 20)])
+    ]
+    if not radius and level.view != "side":
+        start = np.full(len(marks), x), np.full(len(marks), y)
+        marks = marks[clear(level.terrain, *start, marks[:, X] + 0.5, marks[:, Y] + 0.5)]
+    found += [(units, birth_of(t), kind_of(t)) for units, t in marks[:, [UNITS, TINT]].tolist()]
+    if not found:
+        return Sample()
+    _, birth, kind = max(found)
+    age = store.clock.now - birth
+    amount = sum(units for units, _, _ in found)
+    return Sample(amount, store.kinds[kind], age < WET, min(255, age * 255 // DRY))

@@ -1,0 +1,1 @@
+"""What is stained: tile bytes, marks, caps, ages and the save format."""

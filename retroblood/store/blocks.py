@@ -1,0 +1,67 @@
+"""Blocks: the squares of tiles, and the props, that each hold their own stains and cap."""
+
+import numpy as np
+
+from retroblood.arrays import Array
+from retroblood.box import Box
+from retroblood.level.projection import Projection
+
+BLOCK_BITS = 2  # a block is 4 by 4 tiles
+
+
+class Blocks:
+    """Numbers a block when it is first stained, so memory follows the blood. Row 0 is no block."""
+
+    def __init__(self, size: tuple[int, int], projection: Projection) -> None:
+        self._projection = projection
+        across, down = (-(-side >> BLOCK_BITS) for side in size)
+        self._range = Box(0, 0, across, down)
+        self._rows = np.zeros((down, across), np.int32)
+        self.volume = [0]
+        self.phase = [0]  # spreads the blocks' chores over the ticks
+        self._spare: list[int] = []
+
+    def __len__(self) -> int:
+        return len(self.volume)
+
+    def open(self, phase: int = 0) -> int:
+        if self._spare:
+            row = self._spare.pop()
+            self.phase[row] = phase
+            return row
+        self.volume.append(0)
+        self.phase.append(phase)
+        return len(self.volume) - 1
+
+    def close(self, row: int) -> None:
+        """Give back the row of a prop, once it is empty."""
+        self._spare.append(row)
+
+    def row_of(self, u: int, v: int) -> int:
+        across, down = u >> BLOCK_BITS, v >> BLOCK_BITS
+        row: int = self._rows.item(down, across)
+        if not row:
+            row = self._rows[down, across] = self.open(across * 13 + down * 22)
+        return row
+
+    def rows_of(self, u: Array, v: Array) -> Array:
+        """The row for each tile. Every tile must lie on the level."""
+        places = (v >> BLOCK_BITS) * self._range.right + (u >> BLOCK_BITS)
+        rows: Array = self._rows.take(places)
+        if not rows.all():
+            for index in (rows == 0).nonzero()[0].tolist():
+                rows[index] = self.row_of(int(u[index]), int(v[index]))
+        return rows
+
+    def rows_at(self, x: Array, y: Array) -> Array:
+        return self.rows_of(*self._projection.tile_of(x.astype(np.int64), y.astype(np.int64)))
+
+    def rows_under(self, pixels: Box) -> Array:
+        left, top, right, bottom = self._projection.tiles_under(pixels)
+        blocks = Box(left >> BLOCK_BITS, top >> BLOCK_BITS, -(-right >> BLOCK_BITS), 0)
+        blocks = blocks._replace(bottom=-(-bottom >> BLOCK_BITS)).overlap(self._range)
+        if not blocks.area:
+            return np.zeros(0, np.int32)
+        rows = self._rows[blocks.within(self._range)]
+        stained: Array = rows[rows > 0]
+        return stained

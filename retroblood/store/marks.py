@@ -1,0 +1,176 @@
+"""Small stains (stars, blots, trails, prints), a bounded list of them for each block."""
+
+import numpy as np
+
+from retroblood.arrays import Array, grown
+from retroblood.store.blocks import Blocks
+from retroblood.store.clock import Clock
+from retroblood.store.journal import ADDED, REMOVED, Journal
+from retroblood.store.ledger import Ledger
+from retroblood.store.shapes import family_of
+
+# A mark stands at map pixel (X, Y), Z pixels up a wall. BULK is the area that has fed a blot.
+X, Y, Z, SHAPE, TINT, FED, UNITS, BULK = range(8)
+FIELDS = 8
+ON_PROP = -1  # as a Z: X and Y then count from the prop's centre
+MAX_WIDTH = 2048
+_COLUMN_BITS = 11
+
+
+def new_marks(x: Array, y: Array, shape: Array | int, tint: Array | int) -> Array:
+    records = np.zeros((len(x), FIELDS), np.int32)
+    records[:, X], records[:, Y], records[:, SHAPE], records[:, TINT] = x, y, shape, tint
+    return records
+
+
+class Marks:
+    """A mark is named by its slot, which holds only until the table next changes."""
+
+    def __init__(self, blocks: Blocks, clock: Clock, journal: Journal, ledger: Ledger) -> None:
+        self._blocks, self._clock, self._journal, self._ledger = blocks, clock, journal, ledger
+        self.crowded: set[int] = set()  # rows whose volume has grown since it was last checked
+        self.unbounded = False  # grow the lists rather than evict
+        self.count = 0
+        self._serial = 1
+        self._allocate(1, 1)
+
+    def _allocate(self, rows: int, width: int) -> None:
+        self.width = width
+        self.table = np.zeros((rows, width, FIELDS), np.int32)
+        # When each slot was last fed, above its column: a sorted row lists free, then oldest.
+        self._order = np.tile(np.arange(width), (rows, 1))
+
+    @property
+    def records(self) -> Array:
+        return self.table.reshape(-1, FIELDS)
+
+    def _fit_blocks(self) -> None:
+        rows = len(self.table)
+        if rows < len(self._blocks):
+            self.table = grown(self.table, len(self._blocks))
+            self._order = grown(self._order, len(self.table))
+            self._order[rows:] = np.arange(self.width)
+
+    def slots(self, rows: Array | None = None) -> Array:
+        """Every mark in some rows, or in all."""
+        self._fit_blocks()
+        if rows is None:
+            return np.flatnonzero(self._order >= MAX_WIDTH)
+        slots = rows[:, None] * self.width + np.arange(self.width)
+        live: Array = slots[self._order.take(rows, 0) >= MAX_WIDTH]
+        return live
+
+    def oldest_first(self, slots: Array) -> Array:
+        ordered: Array = slots[self._order.take(slots).argsort()]
+        return ordered
+
+    def set_width(self, width: int) -> None:
+        """Change how many marks a block holds, keeping the newest."""
+        if width == self.width:
+            return
+        self._fit_blocks()
+        order = np.sort(self._order, 1)
+        slots = np.arange(len(order))[:, None] * self.width + (order & MAX_WIDTH - 1)
+        self._ledger.evicted += self.remove(slots[:, :-width][order[:, :-width] >= MAX_WIDTH])
+        kept, order = self.records[slots[:, -width:]], order[:, -width:]
+        self._allocate(len(order), width)
+        self.table[:, : order.shape[1]] = kept
+        self._order[:, : order.shape[1]] |= order & -MAX_WIDTH
+
+    def add(self, rows: Array, records: Array) -> None:
+        """Add marks, later ones newer. A full block gives up its oldest."""
+        count = len(rows)
+        if not count:
+            return
+        self._fit_blocks()
+        records[:, FED] = self._clock.tick
+        by_row = rows.argsort(kind="stable")
+        rows, records = rows.take(by_row), records.take(by_row, 0)
+        firsts = rows.searchsorted(rows)
+        rank = np.arange(count) - firsts
+        leading = rank == 0
+        touched, group = rows[leading], leading.cumsum() - 1
+        while self.unbounded and self.width < MAX_WIDTH:
+            free = (self._order.take(touched, 0) < MAX_WIDTH).sum(1)
+            if (rank < free.take(group)).all():
+                break
+            self.set_width(min(MAX_WIDTH, 2 * self.width))
+        if count > self.width and rank.max() >= self.width:
+            rank -= np.maximum(rows.searchsorted(rows, "right") - firsts - self.width, 0)
+            kept = rank >= 0
+            self._ledger.removed += int(records[~kept, UNITS].sum())
+            self._ledger.evicted += count - int(kept.sum())
+            rows, records, by_row, group, rank = (
+                column[kept] for column in (rows, records, by_row, group, rank)
+            )
+        oldest = self._order.take(touched, 0)
+        oldest.sort(1)
+        oldest = oldest.take(group * self.width + rank)
+        columns = oldest & MAX_WIDTH - 1
+        slots = rows * self.width + columns
+        if oldest.max() >= MAX_WIDTH:
+            self._ledger.evicted += self.remove(slots[oldest >= MAX_WIDTH])
+        self._order.put(slots, (by_row + self._serial) << _COLUMN_BITS | columns)
+        self._serial += count
+        self.records[slots] = records
+        self.count += len(slots)
+        self._account(rows, records[:, UNITS])
+        self._journal.note(ADDED, records)
+
+    def restore(self, rows: Array, records: Array) -> None:
+        """Add saved marks, oldest first, with the ticks at which they were fed."""
+        fed = records[:, FED].copy()
+        self.add(rows, records)
+        self.records[self.oldest_first(self.slots()), FED] = fed
+
+    def rewrite(self, slots: Array, records: Array, *, fed: bool = False) -> None:
+        """Change marks where they stand. The caller answers for any units gained or lost."""
+        if not len(slots):
+            return
+        old = self.records.take(slots, 0)
+        if fed:
+            records[:, FED] = self._clock.tick
+            serials = np.arange(self._serial, self._serial + len(slots))
+            self._order.put(slots, serials << _COLUMN_BITS | slots % self.width)
+            self._serial += len(slots)
+        self.records[slots] = records
+        self._account(slots // self.width, records[:, UNITS] - old[:, UNITS])
+        redrawn = (old[:, SHAPE : TINT + 1] != records[:, SHAPE : TINT + 1]).any(1)
+        if redrawn.any():
+            self._journal.note(REMOVED, old[redrawn])
+            self._journal.note(ADDED, records[redrawn])
+
+    def remove(self, slots: Array) -> int:
+        """Remove marks, and count their units as removed. Returns how many went."""
+        if len(slots):
+            old = self.records.take(slots, 0)
+            rows = slots // self.width
+            self._order.put(slots, slots - rows * self.width)
+            self.count -= len(slots)
+            self._ledger.removed -= self._account(rows, -old[:, UNITS])
+            self._journal.note(REMOVED, old)
+        return len(slots)
+
+    def _account(self, rows: Array, units: Array) -> int:
+        carrying = units.nonzero()[0]
+        total = 0
+        if len(carrying):
+            for row, change in zip(rows[carrying].tolist(), units[carrying].tolist(), strict=True):
+                self._blocks.volume[row] += change
+                self.crowded.add(row)
+                total += change
+        return total
+
+    def neighbours(self, rows: Array) -> tuple[Array, Array]:
+        """Each row's records, [row, column, field], and their seniority: 0 if free, newest most."""
+        self._fit_blocks()
+        return self.table.take(rows, 0), self._order.take(rows, 0) >> _COLUMN_BITS
+
+    def find(self, places: Array, family: int) -> Array:
+        """The slot of the newest mark of a family at each (x, y, z), or -1."""
+        rows = self._blocks.rows_at(places[:, X], places[:, Y])
+        records, seniority = self.neighbours(rows)
+        for field in (X, Y, Z):
+            seniority *= records[..., field] == places[:, field, None]
+        seniority *= family_of(records[..., SHAPE]) == family
+        return np.where(seniority.any(1), rows * self.width + seniority.argmax(1), -1)

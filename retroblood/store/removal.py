@@ -1,0 +1,136 @@
+"""The only ways in which a stain goes: a cap, fading, cleaning, or the loss of its surface."""
+
+import math
+
+import numpy as np
+
+from retroblood.arrays import Array, scramble
+from retroblood.box import Box
+from retroblood.level.faces import GROUND
+from retroblood.level.terrain import WALL
+from retroblood.store import shapes
+from retroblood.store.clock import TICKS_PER_SECOND
+from retroblood.store.marks import FED, SHAPE, UNITS, X, Y, Z
+from retroblood.store.puddles import FULL, SKIRT, amount_within
+from retroblood.store.store import Store
+
+CHORE_TICKS = 4  # a block evicts and fades on one tick in this many
+_HEADROOM = 48  # a capped block frees this share more than it must, to evict less often
+
+
+def enforce_caps(store: Store, *, everywhere: bool = False) -> None:
+    cap, blocks, crowded = store.config.block_cap, store.blocks, store.marks.crowded
+    over = [] if cap is None else [row for row in crowded if blocks.volume[row] > cap]
+    crowded.clear()
+    for row in over:
+        if everywhere or (blocks.phase[row] - store.clock.tick) % CHORE_TICKS == 0:
+            assert cap is not None
+            _evict(store, row, blocks.volume[row] - cap + cap // _HEADROOM)
+        else:
+            crowded.add(row)
+
+
+def _evict(store: Store, row: int, excess: int) -> None:
+    """Take a block's stains, longest unfed first. A tile shrinks by only as much as is needed."""
+    marks = store.marks
+    slots = marks.oldest_first(marks.slots(np.array([row])))
+    fed, freed = marks.records[slots, FED], marks.records[slots, UNITS].cumsum()
+    puddles = store.puddles.by_row.get(row, {}).values()
+    gone = 0
+    for puddle in [*sorted(puddles, key=lambda p: (p.fed, p.amount, p.v, p.u)), None]:
+        older = len(slots) if puddle is None else int(fed.searchsorted(puddle.fed))
+        gone = min(older, int(freed.searchsorted(excess)) + 1)
+        still = excess - (int(freed[gone - 1]) if gone else 0)
+        if puddle is None or still <= 0:
+            break
+        drained = store.puddles.drain(puddle, still)
+        store.ledger.removed += drained
+        store.ledger.evicted += 1
+        excess -= drained
+        if drained == still:
+            break
+    store.ledger.evicted += marks.remove(slots[:gone])
+
+
+def _fade_window(store: Store, fed: Array) -> tuple[Array, Array]:
+    """The ticks at which stains fed at `fed` start to fade, and are gone."""
+    config = store.config
+    start = fed + (math.inf if config.lifetime is None else config.lifetime * TICKS_PER_SECOND)
+    end = start + config.fade_time * TICKS_PER_SECOND
+    if store.fade_order:
+        ordered, ticks = store.fade_order
+        doomed = (fed <= ordered) & (ordered + ticks < end)
+        start, end = np.where(doomed, ordered, start), np.where(doomed, ordered + ticks, end)
+    return start, end
+
+
+def fade(store: Store, *, everywhere: bool = False) -> None:
+    """Shrink the stains whose time is up."""
+    if store.config.lifetime is None and store.fade_order is None:
+        return
+    now = store.clock.tick
+    rows = np.arange(len(store.blocks))
+    if not everywhere:
+        rows = rows[(np.array(store.blocks.phase) - now) % CHORE_TICKS == 0]
+    puddles = [p for row in rows.tolist() for p in store.puddles.by_row.get(row, {}).values()]
+    start, end = _fade_window(store, np.array([puddle.fed for puddle in puddles]))
+    for index in (start <= now).nonzero()[0].tolist():
+        share = CHORE_TICKS / max(end[index] - now + CHORE_TICKS, CHORE_TICKS)
+        puddle = puddles[index]
+        store.ledger.removed += store.puddles.drain(puddle, math.ceil(puddle.amount * share))
+    _fade_marks(store, store.marks.slots(rows))
+    if store.fade_order and now >= sum(store.fade_order) + CHORE_TICKS * (not everywhere):
+        store.fade_order = None
+
+
+def _fade_marks(store: Store, slots: Array) -> None:
+    now = store.clock.tick
+    start, end = _fade_window(store, store.marks.records[slots, FED])
+    due = start <= now
+    slots, start, end = slots[due], start[due], end[due]
+    records = store.marks.records[slots]
+    luck = scramble(records[:, X] * 8191 + records[:, Y], 1)
+    visits_left = (start + (end - start) * (0.4 + 0.6 * luck) - now) / CHORE_TICKS
+    size = shapes.size_of(records[:, SHAPE])
+    shrunk = size - np.rint(size / (np.maximum(visits_left, 0) + 2)).astype(np.int32)
+    records[:, SHAPE] = shapes.resized(records[:, SHAPE], shrunk)
+    store.marks.rewrite(slots[visits_left > 0], records[visits_left > 0])
+    store.marks.remove(slots[visits_left <= 0])
+
+
+def clean(store: Store, box: Box | None) -> None:
+    """Leave no stain showing in a box of map pixels, or anywhere."""
+    puddles, marks = store.puddles, store.marks
+    if box is None:
+        store.ledger.removed += sum(puddles.drain(p, FULL) for p in list(puddles.tiles.values()))
+        marks.remove(marks.slots())
+        store.journal.break_off()
+        return
+    grain = store.config.pixel_size + 1
+    left, top, right, bottom = box.padded(grain, grain)
+    for puddle in list(puddles.near(box.padded(grain, grain))):
+        across = max(left - puddle.x, puddle.x - right, 0) / puddles.unit[0]
+        down = max(top - puddle.y, puddle.y - bottom, 0) / puddles.unit[1]
+        allowed = amount_within(math.hypot(across, down) / SKIRT) if across or down else 0
+        store.ledger.removed += puddles.drain(puddle, max(0, puddle.amount - allowed))
+    slots = store.marks_near(box)
+    records = marks.records[slots]
+    reach = shapes.reach_of(records[:, SHAPE])
+    x, y = records[:, X], records[:, Y] - records[:, Z] * (store.level.view != "side")
+    across, down = reach * store.level.projection.unit[0], reach * store.rise
+    touching = (x + across >= left) & (x - across < right) & (y + down >= top) & (y - down < bottom)
+    marks.remove(slots[touching])
+
+
+def prune(store: Store, box: Box) -> None:
+    """After the level has changed within a box, remove the stains that have lost their surface."""
+    level = store.level
+    slots = store.marks_near(box)
+    x, y, z = store.marks.records[slots, :3].astype(np.int64).T
+    store.marks.remove(slots[~level.faces.can_hold(x, y, z)])
+    puddles = list(store.puddles.near(box))
+    x, y = np.array([(puddle.x, puddle.y) for puddle in puddles], np.int64).reshape(-1, 2).T
+    on_ledge = level.view == "side"  # such a puddle lies in the open, on the solid below
+    held = level.faces.can_hold(x, y + on_ledge, np.full_like(x, GROUND))
+    for index in (~held | (level.terrain.at(x, y) & WALL > 0)).nonzero()[0].tolist():
+        store.ledger.removed += store.puddles.drain(puddles[index], FULL)
