@@ -20,7 +20,8 @@ def scramble(keys: Array, salt: int) -> Array:
     bits = (keys.astype(np.uint64) + np.uint64(salt << 32 | 1)) * np.uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ bits >> np.uint64(31)) * np.uint64(0xD6E8FEB86659FD93)
     bits = (bits ^ bits >> np.uint64(29)) * np.uint64(0xCA5A826395121157)
-    return (bits >> np.uint64(11)) / float(1 << 53)
+    share: Array = (bits >> np.uint64(11)) / float(1 << 53)
+    return share
 
 
 def grown(array: Array, length: int) -> Array:

@@ -28,6 +28,8 @@ from retroblood.stats import Sample, Stats, sample_at, stats_of
 from retroblood.store.store import Store
 
 if TYPE_CHECKING:
+    from retroblood.hosts.pyscroll import Attachment
+    from retroblood.render.by_tile import TileFrame
     from retroblood.sprites.death import Death
 
 MAX_VOLUME = 10_000
@@ -150,7 +152,7 @@ class Blood:
         """A hit on something that does not bleed: chips of the sprite's brightest colour."""
         from retroblood.sprites.chips import bone_of
 
-        self.spray(pos, direction, **{"count": (5, 9), "kind": bone_of(sprite)} | overrides)
+        self.spray(pos, direction, "hit", **{"count": (5, 9), "kind": bone_of(sprite)} | overrides)
 
     def pool(
         self,
@@ -304,6 +306,40 @@ class Blood:
     def backdrop(self, image: pygame.Surface) -> Backdrop:
         """For a map that is one image: its `draw` is the quickest way to a bloody floor."""
         return Backdrop(image, self._painter)
+
+    def by_tile(
+        self,
+        surface: pygame.Surface,
+        camera: PointLike = (0, 0),
+        *,
+        scale: Any = 1,
+        light: Any = None,
+        pixel_light: Any = None,
+    ) -> "TileFrame":
+        """One frame's blood in pieces, for a game that sorts its tiles and sprites by depth."""
+        from retroblood.render.by_tile import tile_frame
+
+        frame = self._painter.frame(surface, camera, scale, light, pixel_light)
+        return tile_frame(self._painter, frame)
+
+    def attach(self, renderer: Any, **options: Any) -> "Attachment":
+        """Make a pyscroll renderer draw the stains and drops as part of its map."""
+        from retroblood.hosts.pyscroll import Attachment
+
+        return Attachment(self._painter, renderer, **options)
+
+    def draw_debug(
+        self,
+        surface: pygame.Surface,
+        camera: PointLike = (0, 0),
+        *,
+        scale: Any = 1,
+        show: str = "level",
+    ) -> None:
+        """Overlay the "level" (walls, water, props) or the "store" (tile bytes, block caps)."""
+        from retroblood.render.debug import draw_debug
+
+        draw_debug(self._world, self._painter.frame(surface, camera, scale, None, None), show)
 
     def at(self, pos: PointLike, radius: float = 0) -> Sample:
         """How much blood is at a place or within `radius` tiles, of what kind, and is it wet."""

@@ -27,8 +27,8 @@ def wrong_value(name: str, value: object, wanted: str) -> BadValueError:
     return BadValueError(f"{name} must be {wanted}, not {reprlib.repr(value)}")
 
 
-def _is_number(value: object) -> bool:
-    return type(value) in (float, int) or (isinstance(value, Real) and type(value) is not bool)
+def _is_number(value: Any) -> bool:
+    return type(value) in (float, int) or (isinstance(value, Real) and not isinstance(value, bool))
 
 
 def number(name: str, value: Any, low: float = 0.0, high: float = 1e300) -> float:
@@ -115,7 +115,7 @@ def point(name: str, value: PointLike, of_rect: str = "center") -> Point:
 def rectangle(name: str, value: RectLike) -> tuple[float, float, float, float]:
     """The left, top, right and bottom of a rectangle, or of an object's `.rect`."""
     try:
-        sides = list(getattr(value, "rect", value))
+        sides = list(value.rect if hasattr(value, "rect") else value)
         x, y, width, height = [*sides[0], *sides[1]] if len(sides) == 2 else sides
     except (TypeError, ValueError):
         wanted = "a rectangle (x, y, width, height) or an object with a .rect"

@@ -1,7 +1,7 @@
 """Every setting, checked as it is set."""
 
 from collections import UserDict
-from collections.abc import Callable, Mapping, MutableMapping
+from collections.abc import Mapping, MutableMapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -67,10 +67,10 @@ def _setting(default: Any, check: Check) -> Any:
 
 
 def _table(built_in: Mapping[str, Any], check: Check) -> Any:
-    return field(default_factory=lambda: dict(built_in), metadata={"record": check})
+    return field(metadata={"record": check, "built_in": built_in})
 
 
-@dataclass(init=False)
+@dataclass(init=False, kw_only=True)
 class Config:
     """All settings. Change any in play; a refused value leaves the old one."""
 
@@ -97,17 +97,18 @@ class Config:
     dry_time: float = _setting(90.0, _number(1, 86_400))
     lifetime: float | None = _setting(None, _or_none(_number(0, 1e7)))
     fade_time: float = _setting(4.0, _number(0, 600))
-    kinds: MutableMapping[str, Kind] = _table(BUILT_IN_KINDS, _as_kind)  # noqa: RUF009
-    presets: MutableMapping[str, Preset] = _table(BUILT_IN_PRESETS, _as_preset)  # noqa: RUF009
+    kinds: MutableMapping[str, Kind] = _table(BUILT_IN_KINDS, _as_kind)
+    presets: MutableMapping[str, Preset] = _table(BUILT_IN_PRESETS, _as_preset)
 
     def __init__(self, **settings: Any) -> None:
         self.revision: int
         self.__dict__["revision"] = 0
         for setting in fields(self):
             default: Any = setting.default
-            if isinstance(setting.default_factory, Callable):  # type: ignore[arg-type]
-                records = setting.default_factory()  # type: ignore[misc]
-                default = Table(self, setting.name, setting.metadata["record"], records)
+            if "record" in setting.metadata:
+                default = Table(
+                    self, setting.name, setting.metadata["record"], setting.metadata["built_in"]
+                )
             self.__dict__[setting.name] = default
         self.update(**settings)
 

@@ -80,8 +80,8 @@ class Faces:
             self._forget()
         pages[needed] = [self._page(left + i % across, top + i // across) for i in needed.tolist()]
         spot = (y & (_PAGE - 1)) << _PAGE_BITS | x & (_PAGE - 1)
-        faces = self._pages.take((pages << 2 * _PAGE_BITS).take(local) + spot)
-        return faces
+        found: Array = self._pages.take((pages << 2 * _PAGE_BITS).take(local) + spot)
+        return found
 
     def _page(self, column: int, row: int) -> int:
         index = self._page_ids.get((column, row))
@@ -108,8 +108,8 @@ class Faces:
     def can_hold(self, x: Array, y: Array, height: Array) -> Array:
         """Whether a surface exists for stains that stand at (x, y), `height` up a wall."""
         faces = self._flat.take(self._terrain.at(x, y))
-        if self._side:
-            held: Array = faces == np.minimum(height, BACK)
-            return held
-        on_wall = (faces != WALL_TOP) & (self._terrain.at(x, y - 1) & WALL > 0)
-        return np.where(height > 0, on_wall & (height <= self._height), faces == GROUND)
+        held: Array = faces == np.minimum(height, BACK)
+        if not self._side:
+            on_wall = (faces != WALL_TOP) & (self._terrain.at(x, y - 1) & WALL > 0)
+            held = np.where(height > 0, on_wall & (height <= self._height), held)
+        return held

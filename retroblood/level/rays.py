@@ -95,7 +95,8 @@ def reach_down(terrain: Terrain, x: float, y: float, limit: float, flags: int) -
     """The last free row of pixels above whatever stops a fall of up to `limit` pixels."""
     bottom = min(y + limit, terrain.bounds.bottom)
     y = max(y, terrain.bounds.top - 1)
-    hits = cast(terrain, *np.array([[x], [y], [x], [max(y, bottom)]]), flags)
+    column, start, end = np.array([[x], [y], [max(y, bottom)]])
+    hits = cast(terrain, column, start, column, end, flags)
     return int(hits.y[0]) if len(hits.y) else None
 
 

@@ -6,13 +6,13 @@ import numpy as np
 
 from retroblood import checks
 from retroblood.config import Kind
-from retroblood.config.presets import checked_field
+from retroblood.config.presets import Check, checked_field
 from retroblood.motion.anchors import Anchor
 from retroblood.motion.drops import TICK
 from retroblood.motion.sprays import Sprays
 from retroblood.store.store import Store
 
-CONTROLS = {
+CONTROLS: dict[str, Check] = {
     "enabled": checks.flag,
     "strength": lambda name, value: checks.number(name, value, 0, 10),
     "age": checks.number,

@@ -17,7 +17,8 @@ _STRETCH_CUTS = np.sqrt(shapes.STRETCHES[1:] * shapes.STRETCHES[:-1])
 
 
 def stain_size(drops: Array, largest: int) -> Array:
-    return np.minimum(np.maximum(drops[SIZE] + _SPLAY, 0), largest).astype(np.int32)
+    size: Array = np.minimum(np.maximum(drops[SIZE] + _SPLAY, 0), largest).astype(np.int32)
+    return size
 
 
 def star_shapes(store: Store, drops: Array) -> Array:

@@ -31,7 +31,7 @@ class Walls:
 
     def strike_upright(self, drops: Array) -> None:
         """Top-down and isometric. Blood that hits a face which is not shown falls to its foot."""
-        store, level = self._store, self._store.level
+        level = self._store.level
         x, y = pixel(drops[: air.Z])
         height = np.minimum(np.maximum(pixel(drops[air.Z]), 1), level.wall_height)
         shown = (height > 0) & level.faces.can_hold(x, y, height) & ~self._solid(drops)

@@ -25,9 +25,9 @@ _WIDTH = 2 * droplets.TAIL_STEPS + 1
 
 
 class Strokes(NamedTuple):
-    """One frame's drop pixels, furthest drop first. Index 0 stands for any that are not shown."""
+    """One frame's drop pixels, furthest drop first. Spot 0 stands for any that are not shown."""
 
-    index: Array
+    spots: Array
     values: Array
     corner: Array  # the entries that really are the first pixel
     depth: Array  # each drop's map y on the ground
@@ -38,11 +38,11 @@ class Strokes(NamedTuple):
         part = slice(start, end)
         with Pixels(frame.surface, frame.corner) as pixels:
             first = pixels.first()
-            pixels.write(self.index[part], self.values[part])
+            pixels.write(self.spots[part], self.values[part])
             pixels.restore_first(first)
             if len(self.corner):
-                own = self.corner[(self.corner >= start) & (self.corner < (end or len(self.index)))]
-                pixels.write(self.index[own], self.values[own])
+                own = self.corner[(self.corner >= start) & (self.corner < (end or len(self.spots)))]
+                pixels.write(self.spots[own], self.values[own])
 
 
 class Airborne:
@@ -88,11 +88,9 @@ class Airborne:
         ).nonzero()[0]
         depth = np.floor(state[Y].take(near))
         order = depth.astype(np.int32).astype(np.int16).argsort(kind="stable")
-        if (
-            (len(near)
-            and depth[order[0]] > depth[order[-1]])
-            or self._area.height / frame.scale[1] > 3e4
-        ):
+        if (len(near) and depth[order[0]] > depth[order[-1]]) or self._area.height / frame.scale[
+            1
+        ] > 3e4:
             order = depth.argsort(kind="stable")  # 16 bits sort far quicker, unless they wrap
         near, self._depth = near.take(order), depth.take(order)
         self._from, self._step = path.take(near, 2)

@@ -23,7 +23,8 @@ class Carried:
         self._painter, self._carrier = painter, carrier
         self._seen: tuple[int, ...] = ()
         self._drawn = b""
-        self._x = self._y = self._keys = self._codes = np.zeros(0, np.int32)
+        nothing: Array = np.zeros(0, np.int32)
+        self._x = self._y = self._keys = self._codes = nothing
 
     def _catch_up(self) -> bool:
         """List the stained map pixels, counted from the centre. False if there are none."""

@@ -9,7 +9,7 @@ import pygame
 from retroblood import checks
 from retroblood.arrays import Array
 
-_TYPES = {1: np.uint8, 2: np.uint16, 3: np.uint8, 4: np.uint32}
+_TYPES: dict[int, Any] = {1: np.uint8, 2: np.uint16, 3: np.uint8, 4: np.uint32}
 _CHANNELS = np.arange(3)[:, None]
 
 
@@ -19,7 +19,7 @@ class Format:
     def __init__(self, size: int, masks: tuple[int, ...]) -> None:
         self.size = size
         self.indexed = size == 1
-        self.dtype = np.uint32 if size == 3 else _TYPES[size]
+        self.dtype: Any = np.uint32 if size == 3 else _TYPES[size]
         masks = tuple(mask & 0xFFFFFFFF for mask in masks)
         self.alpha = masks[3]
         self._shifts = np.array([(mask & -mask).bit_length() - 1 for mask in masks[:3]])
@@ -76,7 +76,8 @@ class Pixels:
         self._size = size = surface.get_bytesize()
         self.row, self.column = steps_of(surface)
         start = (top + corner[1]) * self.row + (left + corner[0]) * self.column
-        self._flat: Any = np.frombuffer(parent.get_buffer(), _TYPES[size])[start:]
+        memory: Any = parent.get_buffer()
+        self._flat: Any = np.frombuffer(memory, _TYPES[size])[start:]
 
     def __enter__(self) -> "Pixels":
         return self

@@ -154,8 +154,8 @@ def _births(frame: Box, bumps: list[_Bump], total: Array, spot: Array) -> Array 
             here = newest[box.overlap(frame).within(frame)]
             np.maximum(here, splash.birth * (part > 0), out=here)
         for splash, part, box in parts:
-            here = box.overlap(frame).within(frame)
-            blend[here] += part * np.maximum(newest[here] - LONG_DRY, splash.birth)
+            area = box.overlap(frame).within(frame)
+            blend[area] += part * np.maximum(newest[area] - LONG_DRY, splash.birth)
         blend = blend.take(spot)
     rounded: Array = (blend / total.take(spot) + 0.5).astype(np.int32)
     return rounded

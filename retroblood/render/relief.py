@@ -40,8 +40,9 @@ def _of_art(patches: list[Array]) -> Array:
     total, weight = (np.convolve(sums, [1, 2, 3, 2, 1], "same") for sums in (total, weight))
     heights = total[seen] / weight[seen]
     levels = [min(-1, seen[0] - 256), seen[0] * 0.4 - 1, *seen, seen[-1] + 40]
-    heights = [-2.5, min(-2, heights[0]), *heights, max(0.5, heights[-1])]
-    return np.interp(_LEVELS, levels, heights).clip(-2.5, 2.5)
+    extended = [-2.5, min(-2, heights[0]), *heights, max(0.5, heights[-1])]
+    height: Array = np.interp(_LEVELS, levels, extended)
+    return height.clip(-2.5, 2.5)
 
 
 def relief_of(

@@ -1,6 +1,7 @@
 """Shading tables: (light, kind, grade, dryness, floor) to the value that a surface stores."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -102,7 +103,9 @@ class Shader:
         assert self._lights is not None
         inks, bare = self._inks
         brightness = brightness_of(padded_colors(self._palette))
-        black = ~padded_colors(self._palette).any(1) if self.form.indexed else np.arange(256) == 0
+        black: Any = (
+            ~padded_colors(self._palette).any(1) if self.form.indexed else np.arange(256) == 0
+        )
         if self.form.indexed:
             black[self._palette.black] = True
         tables = []

@@ -5,7 +5,8 @@ from functools import lru_cache
 import numpy as np
 
 from retroblood.arrays import Array, grown, ragged, scramble
-from retroblood.render.figures import UPRIGHT, Strokes, strokes_of
+from retroblood.render.figures import UPRIGHT, strokes_of
+from retroblood.render.figures.strokes import Strokes
 from retroblood.store import shapes
 
 _MAX_PIXELS = 1 << 21  # past this the stamps are forgotten and made again

@@ -144,7 +144,7 @@ class Puddles:
         return puddle in self.unshown[self._blocks.phase[puddle.row] % _SHOW_EVERY]
 
     def show_due(self, tick: int) -> None:
-        """Repainting a pool for every drop would cost more than all the drops, so blocks take turns."""
+        """Repainting a pool for every drop would cost too much, so blocks take turns."""
         due = self.unshown[tick % _SHOW_EVERY]
         for puddle in due:
             splash = puddle.splash
