@@ -16,6 +16,14 @@ def is_surface(value: Any) -> bool:
     return hasattr(value, "get_bitsize")
 
 
+def _palette_of(image: Any) -> Array:
+    rgba = np.full((256, 4), 255, np.uint8)
+    if image.get_bitsize() == 8:
+        colors = [tuple(color)[:3] for color in image.get_palette()]
+        rgba[: len(colors), :3] = colors
+    return rgba
+
+
 def _colors(patch: Any, palette: Array) -> Array:
     """The opaque pixels of a small surface, as (n, 4): red, green, blue, and index or -1."""
     width, height = patch.get_size()
@@ -54,6 +62,6 @@ def sample_art(art: Any) -> tuple[Array, ...]:
                 np.linspace(0, side - patch, min(across, side // patch)).astype(int).tolist()
                 for side, patch in zip(image.get_size(), size, strict=True)
             )
-            palette = np.array(image.get_palette() if image.get_bitsize() == 8 else ())
+            palette = _palette_of(image)
             patches += [_colors(image.subsurface(x, y, *size), palette) for x in xs for y in ys]
     return tuple(patch for patch in patches if len(patch))
