@@ -48,7 +48,7 @@ class Pen:
         """Map pixels to the surface's, as numbers or arrays."""
         return x * self._scale[0] + self.shift[0], y * self._scale[1] + self.shift[1]
 
-    def outline(self, color: Color, corners: Iterable[tuple[float, float]]) -> None:
+    def outline(self, color: Color, corners: Iterable[Iterable[float]]) -> None:
         points = [self.place(x, y) for x, y in corners]
         for start, end in zip(points, points[1:] + points[:1], strict=True):
             if shown := self.clip.clipline(start, end):
