@@ -9,6 +9,7 @@ from retroblood.box import Box
 from retroblood.checks import Point
 from retroblood.config import Kind
 from retroblood.level.rays import clear
+from retroblood.motion.bodies import Body
 from retroblood.motion.world import World
 from retroblood.store import shapes
 from retroblood.store.clock import DRY, WET, birth_of, kind_of
@@ -25,6 +26,7 @@ class Stats:
     pools: int
     runs: int
     emitters: int
+    bodies: int
     walkers: int
     props: int
     spilled: int
@@ -53,13 +55,16 @@ class Sample:
 
 def stats_of(world: World) -> Stats:
     store = world.store
+    sources = [source for source in world.sources if source.running]
+    bodies = sum(isinstance(source, Body) for source in sources)
     return Stats(
         drops=min(len(world.drops) + world.sprays.drops, world.config.max_drops),
         marks=store.marks.count,
         tiles=len(store.puddles.tiles),
         pools=len(world.pools.active),
         runs=len(world.runs.active),
-        emitters=sum(source.running for source in world.sources),
+        emitters=len(sources) - bodies,
+        bodies=bodies,
         walkers=len(world.tracks),
         props=sum(bool(carrier.row) for carrier in world.carriers),
         spilled=store.ledger.spilled,
@@ -74,6 +79,8 @@ def stats_of(world: World) -> Stats:
 def sample_at(world: World, position: Point, radius: float) -> Sample:
     """The pool that covers a point, and all that is centred within `radius` tiles of it."""
     store, level = world.store, world.level
+    if not radius and level.is_absorbing(position):
+        return Sample()
     (x, y), (across, down) = position, level.projection.unit
     box = Box.around(x - radius * across, y - radius * down, x + radius * across, y + radius * down)
     u, v = level.to_tile(position)

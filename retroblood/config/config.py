@@ -1,7 +1,6 @@
 """Every setting, checked as it is set."""
 
-from collections import UserDict
-from collections.abc import Mapping, MutableMapping
+from collections.abc import Iterator, Mapping, MutableMapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -40,26 +39,35 @@ def _as_preset(name: str, value: Any) -> Preset:
     return checks.instance(name, value, Preset)
 
 
-class Table(UserDict[str, Any]):
+class Table(MutableMapping[str, Any]):
     """Named records, checked as they are added. A name stays, since stains may use it."""
 
-    def __init__(self, config: "Config", name: str, check: Check, records: Mapping[str, Any]):
-        self._config, self._name, self._check = config, name, check
-        self.data = {key: self._checked(key, record) for key, record in records.items()}
+    def __init__(self, config: "Config", name: str, records: Mapping[str, Any]) -> None:
+        self._config, self._name, self.data = config, name, dict(records)
 
-    def _checked(self, key: str, record: Any) -> Any:
-        checks.instance(f"a name in {self._name}", key, str)
-        return self._check(f"{self._name}[{key!r}]", record)
+    def __getitem__(self, key: str) -> Any:
+        return self.data[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.data)
+
+    def __len__(self) -> int:
+        return len(self.data)
+
+    def __repr__(self) -> str:
+        return repr(self.data)
 
     def __setitem__(self, key: str, record: Any) -> None:
-        self.data[key] = self._checked(key, record)
-        self._config.__dict__["revision"] += 1
+        self.update({checks.instance(f"a name in {self._name}", key, str): record})
 
     def __delitem__(self, key: str) -> None:
         raise BadValueError(f"{self._name}[{key!r}] cannot be deleted: assign another in its place")
 
-    def copy(self) -> Any:
-        return dict(self.data)
+    def __or__(self, records: Mapping[str, Any]) -> dict[str, Any]:
+        return {**self.data, **records}
+
+    def update(self, records: Any = (), /, **more: Any) -> None:
+        self._config.update(**{self._name: dict(records, **more)})
 
 
 def _setting(default: Any, check: Check) -> Any:
@@ -106,9 +114,7 @@ class Config:
         for setting in fields(self):
             default: Any = setting.default
             if "record" in setting.metadata:
-                default = Table(
-                    self, setting.name, setting.metadata["record"], setting.metadata["built_in"]
-                )
+                default = Table(self, setting.name, setting.metadata["built_in"])
             self.__dict__[setting.name] = default
         self.update(**settings)
 
@@ -142,26 +148,31 @@ class Config:
             if "check" in rules[name]:
                 changed[name] = rules[name]["check"](name, value)
             elif isinstance(value, Mapping):
-                records = {**getattr(self, name), **value}
-                changed[name] = Table(self, name, rules[name]["record"], records)
+                check = rules[name]["record"]
+                changed[name] = getattr(self, name) | {
+                    checks.instance(f"a name in {name}", key, str): check(f"{name}[{key!r}]", each)
+                    for key, each in value.items()
+                }
             else:
                 raise checks.wrong_type(name, value, "a dictionary of names")
         state = self.__dict__ | changed
-        named = [(name, state[name]) for name in ("kind", "recolor")]
-        for name, kind in named + [
-            ("kind", preset["kind"]) for preset in state["presets"].values()
-        ]:
+        named = {name: state[name] for name in ("kind", "recolor")}
+        named |= {f"kind in preset {name!r}:": p["kind"] for name, p in state["presets"].items()}
+        for name, kind in named.items():
             if isinstance(kind, str):
                 checks.choice(name, kind, state["kinds"])
         for name, value in changed.items():
-            if isinstance(value, Table):
-                getattr(self, name).data = value.data
+            if "record" in rules[name]:
+                getattr(self, name).data = value
             else:
                 self.__dict__[name] = value
         self.__dict__["revision"] += 1
 
     def __setattr__(self, name: str, value: Any) -> None:
         self.update(**{name: value})
+
+    def __delattr__(self, name: str) -> None:
+        raise BadValueError(f"{name} cannot be deleted: assign another value in its place")
 
     def __copy__(self) -> "Config":
         return Config(**{setting.name: getattr(self, setting.name) for setting in fields(self)})

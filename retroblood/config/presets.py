@@ -10,6 +10,7 @@ from retroblood.errors import unknown_name
 
 MAX_SPEED = 500
 MAX_COUNT = 1e15
+MAX_STRENGTH = 10
 
 
 def _function(name: str, value: Any) -> Any:
@@ -83,15 +84,16 @@ class Preset(Mapping[str, Any]):
 
 def heartbeat(emitter: Any, time: float) -> None:
     """Swing the emitter's strength, `beats` times a second."""
-    emitter.strength = max(0.0, 1 + emitter.swing * math.sin(math.tau * emitter.beats * time))
+    pulse = 1 + emitter.swing * math.sin(math.tau * emitter.beats * time)
+    emitter.strength = min(max(0.0, pulse), MAX_STRENGTH)
 
 
 def slowing(emitter: Any, time: float) -> None:
-    """Slow from `start_rate` to a stop over `fade` seconds."""
+    """Slow evenly to a stop over `fade` seconds."""
     if time >= emitter.fade:
         emitter.stop()
     else:
-        emitter.rate = emitter.start_rate * (1 - time / emitter.fade)
+        emitter.flow = 1 - time / emitter.fade
 
 
 # fmt: off
@@ -111,6 +113,6 @@ BUILT_IN_PRESETS = {
     "fountain": Preset(count=5, speed=(0.3, 1.3), spread=180, size=(0.025, 0.08), height=0.9,
                        lift=(6, 8), volume=0.3, rate=20, update=heartbeat, beats=1.3, swing=0.4),
     "bleed": Preset(count=(1, 2), speed=(0.2, 1.2), spread=60, size=(0.03, 0.08), lift=(0, 1),
-                    volume=1, rate=10, jitter=0.5, update=slowing, start_rate=10, fade=8),
+                    volume=1, rate=10, jitter=0.5, update=slowing, fade=8),
 }
 # fmt: on

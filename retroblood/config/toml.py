@@ -30,6 +30,16 @@ def _kind(value: Any) -> Any:
     return Kind(**{checks.choice("kind field", key, _KIND_FIELDS): value[key] for key in value})
 
 
+def _kinds(tables: Any) -> dict[str, Any]:
+    kinds = {}
+    for name, kind in _table("kinds", tables).items():
+        try:
+            kinds[name] = _kind(kind)
+        except Error as error:
+            raise BadValueError(f"in [kinds.{name}]: {error}") from None
+    return kinds
+
+
 def _presets(tables: Any) -> dict[str, Preset]:
     presets = dict(BUILT_IN_PRESETS)
     for name, table in _table("presets", tables).items():
@@ -55,8 +65,7 @@ def read_settings(path: files.FilePath, build: Callable[..., T]) -> T:
         settings |= {
             name: _kind(settings[name]) for name in ("kind", "recolor") if name in settings
         }
-        kinds = _table("kinds", settings.get("kinds", {}))
-        settings["kinds"] = {name: _kind(kind) for name, kind in kinds.items()}
+        settings["kinds"] = _kinds(settings.get("kinds", {}))
         settings["presets"] = _presets(settings.get("presets", {}))
         return build(**settings)
     except UnicodeDecodeError:
@@ -68,8 +77,6 @@ def read_settings(path: files.FilePath, build: Callable[..., T]) -> T:
 def _value(value: Any) -> str:
     if isinstance(value, Kind):
         return "{" + ", ".join(_lines({k: v for k, v in asdict(value).items() if v})) + "}"
-    if not isinstance(value, str | int | float | tuple | list | None):
-        raise checks.wrong_type("a field saved as TOML", value, "a number, text or a list")
     return json.dumps(_NONE if value is None else value, ensure_ascii=False)
 
 
@@ -87,7 +94,8 @@ def _preset_lines(name: str, preset: Preset) -> list[str]:
     like = next((n for n, p in BUILT_IN_PRESETS.items() if p["update"] is update), None)
     if like is None:
         raise checks.wrong_value(f"presets[{name!r}]", update, "free of functions to be saved")
-    values = {key: value for key, value in preset.items() if key != "update" and value is not None}
+    known = BUILT_IN_PRESETS[like].keys() - {"update"}
+    values = {key: value for key, value in preset.items() if key in known and value is not None}
     return ["", f"[presets.{_key(name)}]", *_lines({"like": like} | values)]
 
 

@@ -18,28 +18,47 @@ class Anchor:
         self._source: Callable[[], Any] = lambda: source
         self._was_alive = False
         self._is_object = hasattr(source, "rect") or hasattr(source, "pos")
-        if self._is_object:
+        if self._is_object or inspect.ismethod(source):
             try:
-                self._source = weakref.ref(source)
+                self._source = (weakref.ref if self._is_object else weakref.WeakMethod)(source)
             except TypeError:
                 wanted = "weakly referable (add '__weakref__' to its __slots__), or a function"
                 raise checks.wrong_type(name, source, wanted) from None
-            self.position()
-        elif inspect.ismethod(source):
-            self._source = weakref.WeakMethod(source)
-        elif not callable(source):
+        elif hasattr(source, "__len__"):
             self._point = checks.point(name, source)
+        elif not callable(source):
+            wanted = "a point, an object with .rect or .pos, or a function"
+            raise checks.wrong_type(name, source, wanted)
+        if self._is_object:
+            self.position()
+        else:
+            self.is_gone()  # notes whether the owner of a method is alive
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """What it follows is the game's, so a copy follows nothing."""
+        return _nowhere, ()
 
     @property
     def source(self) -> Any:
         return self._point or self._source()
 
+    def is_gone(self) -> bool:
+        """Whether it has been killed or collected."""
+        if self._point:
+            return False
+        source = self._source()
+        alive = getattr(getattr(source, "__self__", source), "alive", None)
+        # A sprite that has never joined a group is not alive either, but has not been killed.
+        is_alive = callable(alive) and bool(alive())
+        self._was_alive |= is_alive
+        return source is None or (self._was_alive and not is_alive)
+
     def position(self) -> Point | None:
-        """Where it is now, or None once it has been killed or collected."""
+        """Where it is now, or None once it is gone."""
         if self._point:
             return self._point
         source = self._source()
-        if source is None or self._killed(getattr(source, "__self__", source)):
+        if self.is_gone():
             return None
         if self._is_object:
             rect = getattr(source, "rect", None)
@@ -48,12 +67,8 @@ class Anchor:
         found = source()
         return None if found is None else checks.point(self._name, found)
 
-    def _killed(self, sprite: Any) -> bool:
-        # A sprite that has never joined a group is not alive either, but has not been killed.
-        alive = getattr(sprite, "alive", None)
-        if not callable(alive):
-            return False
-        if alive():
-            self._was_alive = True
-            return False
-        return self._was_alive
+
+def _nowhere() -> Anchor:
+    anchor = Anchor("origin", tuple)
+    anchor._source = lambda: None
+    return anchor

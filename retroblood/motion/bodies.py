@@ -8,6 +8,7 @@ from typing import Any
 from retroblood import checks
 from retroblood.checks import Point
 from retroblood.config import Kind, Preset
+from retroblood.level.rays import in_sight
 from retroblood.motion.anchors import Anchor
 from retroblood.motion.drops import TICK
 from retroblood.motion.sprays import Sprays
@@ -40,7 +41,10 @@ class Limb:
     def __post_init__(self) -> None:
         checks.number("pressure", self.pressure, 0, 10)
         checks.number("height", self.height, 0, 100)
-        object.__setattr__(self, "offset", checks.point("offset", self.offset))
+        offset = tuple(
+            checks.number("offset", n, -100, 100) for n in checks.vector("offset", self.offset)
+        )
+        object.__setattr__(self, "offset", offset)
         if self.origin is not None and not isinstance(self.origin, Anchor):
             object.__setattr__(self, "origin", Anchor("origin", self.origin))
 
@@ -57,10 +61,19 @@ HUMANOID = {
 
 @dataclass(eq=False)
 class Wound:
+    """Its `size` and `direction` can change while it bleeds."""
+
     limb: str
     size: float  # the hole's diameter in mm
     direction: Point | None
     owed: float = 0.0  # ml that have flowed but do not yet make a whole unit
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name == "size":
+            value = checks.number(name, value, 0.5, 200)
+        elif name == "direction" and value is not None:
+            value = checks.vector(name, value)
+        super().__setattr__(name, value)
 
     @property
     def area(self) -> float:
@@ -68,7 +81,10 @@ class Wound:
 
 
 class Body:
-    """Make one with `Blood.body`. Volumes are in ml, and five make one unit of the store."""
+    """Make one with `Blood.body`. Volumes are in ml, and five make one unit of the store.
+
+    A pickled or deep-copied body keeps its volume and wounds, and is stopped.
+    """
 
     def __init__(
         self,
@@ -91,10 +107,18 @@ class Body:
         }
         store.kind_id(kind)
         self.wounds: list[Wound] = []
-        self.running = True
+        self._stopped = False
         self._kind, self._store, self._sprays = kind, store, sprays
         self._beat = 0.0
         self._places: dict[str, Point] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_store": None, "_sprays": None, "_stopped": True}
+
+    @property
+    def running(self) -> bool:
+        """False once it is stopped, or what it follows has been killed or collected."""
+        return not (self._stopped or self._anchor.is_gone())
 
     @property
     def volume(self) -> float:
@@ -121,7 +145,11 @@ class Body:
         return self._volume / self.capacity * pulse
 
     def pressure_at(self, wound: Wound) -> float:
-        others = sum(other.area for other in self.wounds if other is not wound)
+        """The body's pressure times the limb's, less what the other wounds take from it."""
+        return self._pressure_at(wound, sum(other.area for other in self.wounds))
+
+    def _pressure_at(self, wound: Wound, open_area: float) -> float:
+        others = max(0, open_area - wound.area)
         return self.pressure * self.limbs[wound.limb].pressure / (1 + RELIEF * others)
 
     def wound(
@@ -129,20 +157,18 @@ class Body:
     ) -> Wound:
         """Open a hole `size` mm across, which bleeds towards `direction`."""
         usual = "torso" if "torso" in self.limbs else next(iter(self.limbs))
-        wound = Wound(
-            checks.choice("limb", usual if limb is None else limb, self.limbs),
-            checks.number("size", size, 0.5, 200),
-            None if direction is None else checks.vector("direction", direction),
-        )
+        name = checks.choice("limb", usual if limb is None else limb, self.limbs)
+        wound = Wound(name, size, direction)
         self.wounds.append(wound)
         return wound
 
     def heal(self, wound: Wound | None = None) -> None:
         """Close one wound, or all."""
+        checks.optional("wound", wound, Wound)
         self.wounds = [other for other in self.wounds if wound and other is not wound]
 
     def stop(self) -> None:
-        self.running = False
+        self._stopped = True
 
     def tick(self) -> None:
         """Run for one tick. The simulation calls this."""
@@ -152,32 +178,37 @@ class Body:
             return
         self._beat = (self._beat + self._heart_rate / 60 * TICK) % 1
         before = self._places
-        self._places = {wound.limb: self._place(wound.limb, origin) for wound in self.wounds}
-        for wound in self.wounds:
+        wounds = self.wounds if self._volume else []
+        self._places = {name: self._place(name, origin) for name in {w.limb: 0 for w in wounds}}
+        open_area = sum(wound.area for wound in wounds)
+        for wound in wounds:
             place = self._places[wound.limb]
-            self._bleed(wound, place, before.get(wound.limb, place))
+            self._bleed(wound, self._pressure_at(wound, open_area), place, before.get(wound.limb))
 
     def _place(self, name: str, origin: Point) -> Point:
         limb, level = self.limbs[name], self._store.level
         if limb.origin and (own := limb.origin.position()):
-            return checks.point("origin", own)
+            return own  # type: ignore[no-any-return]
         across, down = level.projection.unit
         # In side view the origin is the middle of the body, and height is simply up the screen.
         up = (limb.height - 0.6) * down if level.view == "side" else 0
-        return origin[0] + limb.offset[0] * across, origin[1] + limb.offset[1] * down - up
+        place = origin[0] + limb.offset[0] * across, origin[1] + limb.offset[1] * down - up
+        # An arm held against a thin wall must not bleed on its far side.
+        return place if place == origin or in_sight(level.terrain, *origin, *place) else origin
 
-    def _bleed(self, wound: Wound, place: Point, last_place: Point) -> None:
-        pressure = self.pressure_at(wound)
+    def _bleed(self, wound: Wound, pressure: float, place: Point, last: Point | None) -> None:
         wound.owed += FLOW * wound.area * math.sqrt(pressure) * TICK
         units = int(min(wound.owed, self._volume) / ML_PER_UNIT)
         if not units:
-            wound.owed = min(wound.owed, ML_PER_UNIT)
+            if wound.owed >= self._volume:  # the dregs, too few for a unit
+                self._volume = wound.owed = 0.0
             return
         wound.owed %= ML_PER_UNIT
         self._volume -= units * ML_PER_UNIT
         narrowness = BULLET / wound.size
         speed = min(JET_SPEED * pressure * math.sqrt(narrowness), 40)
-        carry = (place[0] - last_place[0]) / TICK, (place[1] - last_place[1]) / TICK
+        last = last or place
+        carry = (place[0] - last[0]) / TICK, (place[1] - last[1]) / TICK
         if math.hypot(*carry) > _TELEPORT * self._store.rise:
             carry = 0.0, 0.0
         count = min(units * (1 + (_DROPS_PER_UNIT - 1) * min(pressure, 1)), 60)

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 
 from retroblood import checks
-from retroblood.config import Kind
-from retroblood.config.presets import Check, checked_field
+from retroblood.config.presets import MAX_STRENGTH, Check, checked_field
 from retroblood.motion.anchors import Anchor
 from retroblood.motion.drops import TICK
 from retroblood.motion.sprays import Sprays
@@ -14,7 +13,8 @@ from retroblood.store.store import Store
 
 CONTROLS: dict[str, Check] = {
     "enabled": checks.flag,
-    "strength": lambda name, value: checks.number(name, value, 0, 10),
+    "strength": lambda name, value: checks.number(name, value, 0, MAX_STRENGTH),
+    "flow": lambda name, value: checks.number(name, value, 0, MAX_STRENGTH),
     "age": checks.number,
 }
 
@@ -22,11 +22,13 @@ CONTROLS: dict[str, Check] = {
 class Emitter:
     """Sprays `rate` times a second. Every field of its preset is an attribute, and can change.
 
-    So can `origin`, `enabled`, `strength` (which scales the speed) and `age` in seconds.
+    So can `origin`, `enabled`, `strength` (which scales the speed), `flow` (which scales the
+    rate) and `age` in seconds. A pickled or deep-copied emitter keeps its fields and is stopped.
     """
 
     enabled: bool
     strength: float
+    flow: float
     age: float
     _fields: dict[str, Any]
     _anchor: Anchor
@@ -44,7 +46,7 @@ class Emitter:
         sprays: Sprays,
         dice: np.random.Generator,
     ) -> None:
-        controls = {"enabled": True, "strength": 1.0, "age": 0.0}
+        controls = {"enabled": True, "strength": 1.0, "flow": 1.0, "age": 0.0}
         for name in CONTROLS.keys() & fields.keys():
             controls[name] = CONTROLS[name](name, fields.pop(name))
         anchor = Anchor("origin", origin)
@@ -65,9 +67,13 @@ class Emitter:
             self.__dict__["_anchor"] = Anchor(name, value)
         else:
             value = checked_field(name, value, self._fields)
-            if name == "kind" and isinstance(value, str | Kind):
+            if name == "kind" and not self._stopped:
                 self._store.kind_id(value)
             self._fields[name] = value
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = {name: self.__dict__[name] for name in (*CONTROLS, "_anchor")}
+        return state | {"_fields": self._fields.copy(), "_stopped": True}
 
     @property
     def origin(self) -> Any:
@@ -76,7 +82,7 @@ class Emitter:
     @property
     def running(self) -> bool:
         """False once it is stopped, or what it follows has been killed or collected."""
-        return not self._stopped
+        return not (self._stopped or self._anchor.is_gone())
 
     def stop(self) -> None:
         self.__dict__["_stopped"] = True
@@ -84,7 +90,7 @@ class Emitter:
     def emit(self) -> None:
         """Spray once, now, whatever the rate and even if not enabled."""
         position = None if self._stopped else self._anchor.position()
-        if position and self._store.config.gore:
+        if position is not None and self._store.config.gore:
             self._spray(position, 1)
 
     def _spray(self, position: checks.Point, times: int) -> None:
@@ -104,12 +110,13 @@ class Emitter:
         state["age"] = round(time + TICK, 9)
         if fields["update"]:
             fields["update"](self, time)
-        if self._stopped or not (self.enabled and fields["rate"]):
+        rate = fields["rate"] * self.flow
+        if self._stopped or not (self.enabled and rate):
             return
         owed, times = self._owed, 0
         while owed >= 1 - 1e-9:
             times += 1
             owed -= 1 + (fields["jitter"] and fields["jitter"] * (2 * self._dice.random() - 1))
-        state["_owed"] = owed + fields["rate"] * TICK
+        state["_owed"] = owed + rate * TICK
         if times:
             self._spray(position, times)

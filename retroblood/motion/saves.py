@@ -14,14 +14,18 @@ from retroblood.motion import drops as air
 from retroblood.motion.pools import Pool
 from retroblood.motion.props import MAX_SIDE, Carrier
 from retroblood.motion.runs import Run
-from retroblood.motion.sprays import SPRAY_FIELDS
 from retroblood.motion.world import World
 from retroblood.store import archive, removal, snapshot
-from retroblood.store.archive import Tables, require, table_of
+from retroblood.store.archive import Header, Table, Tables, columns_of, require, table_of, within
 from retroblood.store.clock import LONG_DRY
 
-_POOL_FIELDS = [field.name for field in dataclasses.fields(Pool) if field.name != "spots"]
-_RUN_FIELDS = len(dataclasses.fields(Run))
+_DROPS = "x y z vx vy vz size kind units age"
+_RANGES = ("angle", "speed", "height", "lift", "size")
+_SPRAYS = " ".join(
+    ["x y kind carry_x carry_y count volume"]
+    + [f"{end}_{name}" for end in ("least", "most") for name in _RANGES]
+)
+_MOST_DROPS = 1_000_000
 _FAR = 2**25
 
 
@@ -29,27 +33,45 @@ def to_bytes(world: World) -> bytes:
     carriers = [carrier for carrier in world.carriers if carrier.row and carrier.name]
     header, tables = snapshot.take(world.store, [carrier.row for carrier in carriers])
     header["ledger"]["removed"] += world.tracks.volume  # walkers belong to the game
+    dice = world.dice.bit_generator.state
     header |= {
         "between": world.between,
-        "dice": world.dice.bit_generator.state["state"],
-        "spare_bits": [world.dice.bit_generator.state[key] for key in ("has_uint32", "uinteger")],
+        "dice": dice["state"] | {key: dice[key] for key in ("has_uint32", "uinteger")},
         "props": [[carrier.name, *carrier.size] for carrier in carriers],
     }
-    pools = [[getattr(pool, name) for name in _POOL_FIELDS] for pool in world.pools.active]
     delayed = [(due, *spray) for due, spray in world.sprays.delayed]
     tables |= {
-        "drops": world.drops.state.T,
-        "sprays": np.array(world.sprays.waiting, np.float64).reshape(-1, SPRAY_FIELDS),
-        "delayed": np.array(delayed, np.float64).reshape(-1, 1 + SPRAY_FIELDS),
-        "pools": _rows(pools, len(_POOL_FIELDS)),
-        "runs": _rows([dataclasses.astuple(run) for run in world.runs.active], _RUN_FIELDS),
-        "dripping": _rows(list(world.walls.dripping), 2),
+        "drops": table_of(_DROPS, world.drops.state),
+        "sprays": _from_rows(_SPRAYS, list(world.sprays.waiting), np.float64),
+        "delayed": _from_rows(f"due {_SPRAYS}", delayed, np.float64),
+        "pools": _from_records(Pool, world.pools.active),
+        "runs": _from_records(Run, world.runs.active),
+        "dripping": _from_rows("x y", list(world.walls.dripping), np.int64),
     }
     return archive.pack(header, tables)
 
 
-def _rows(rows: list[Any], width: int) -> Array:
-    return np.array(rows, np.int64).reshape(-1, width)
+def _from_rows(columns: str, rows: list[Any], dtype: type) -> Table:
+    return table_of(columns, np.array(rows, dtype).reshape(-1, len(columns.split())).T)
+
+
+def _saved_fields(record: Any) -> list[str]:
+    """A field that is left out of the repr is a cache."""
+    return [field.name for field in dataclasses.fields(record) if field.repr]
+
+
+def _from_records(record: Any, records: list[Any]) -> Table:
+    names = _saved_fields(record)
+    rows = [[getattr(each, name) for name in names] for each in records]
+    return _from_rows(" ".join(names), rows, np.int64)
+
+
+def _to_records(record: Any, tables: Tables, name: str) -> list[Any]:
+    """By name, so that a field that is newer than the save takes its default."""
+    names = [field for field in _saved_fields(record) if field in tables[name]]
+    values = columns_of(tables, name, " ".join(names))
+    require(name, within(values, -(2**31), 2**31))
+    return [record(**dict(zip(names, row, strict=True))) for row in values.T.tolist()]
 
 
 def save(world: World, file: FilePath | IO[bytes]) -> None:
@@ -59,34 +81,35 @@ def save(world: World, file: FilePath | IO[bytes]) -> None:
 def load(file: FilePath | IO[bytes], level: Level, config: Config) -> World:
     """A new world, so that a refused file changes nothing."""
     name, data = archive.read(file)
+    in_the_air = dict.fromkeys(("drops", "sprays"), _MOST_DROPS)
     try:
-        header, tables = archive.unpack(data, lambda head: snapshot.check_level(head, level))
+        header, tables = archive.unpack(
+            data, lambda head: snapshot.most_rows(head, level) | in_the_air
+        )
         world = World(level, config, np.random.Generator(np.random.PCG64(0)))
         _restore(world, header, tables)
     except BadValueError as error:
         raise BadValueError(f"{name}: {error}") from None
-    except (KeyError, TypeError, ValueError, OverflowError, IndexError) as error:
+    except (LookupError, TypeError, ValueError, OverflowError, AttributeError) as error:
         raise BadValueError(f"{name}: the save is damaged ({error!r:.80})") from None
     return world
 
 
-def _restore(world: World, header: dict[str, Any], tables: Tables) -> None:
+def _restore(world: World, header: Header, tables: Tables) -> None:
     store = world.store
     for name, width, height in header["props"]:
-        require("props", isinstance(name, str) and 0 < width <= MAX_SIDE and 0 < height <= MAX_SIDE)
+        require("props", isinstance(name, str) and 1 <= width <= MAX_SIDE >= height >= 1)
         world.carriers.append(Carrier(store, name, (int(width), int(height))))
     snapshot.restore(store, header, tables, [carrier.row for carrier in world.carriers])
     world.between = float(header["between"])
     require("the clock", -1e-3 < world.between < 1)
-    has_spare, spare = header["spare_bits"]
-    world.dice.bit_generator.state = {
-        "bit_generator": "PCG64",
-        "state": header["dice"],
-        "has_uint32": has_spare,
-        "uinteger": spare,
-    }
+    dice = header["dice"]
+    require("the dice", dice["inc"] % 2 == 1)  # with an even step they can stick on one number
+    world.dice.bit_generator.state = dice | {"bit_generator": "PCG64", "state": dice}
     _restore_air(world, tables)
     _restore_flows(world, tables)
+    ledger, in_air = store.ledger, world.drops.volume + world.sprays.volume
+    ledger.spilled = in_air + store.volume + ledger.absorbed + ledger.removed
     # The game may have moved walls or changed settings since it saved.
     removal.prune(store, world.level.terrain.bounds)
     world.sprays.clip()
@@ -94,38 +117,37 @@ def _restore(world: World, header: dict[str, Any], tables: Tables) -> None:
 
 
 def _restore_air(world: World, tables: Tables) -> None:
-    kinds = len(world.store.kinds)
-    drops = table_of(tables, "drops", air.FIELDS, "f").astype(np.float32)
-    require("drops", (abs(drops) < 2**30).all() and _counts(drops[:, air.KIND], kinds))
-    require("drops", _counts(drops[:, air.UNITS], 2**24) and (abs(drops[:, air.SIZE]) < 64).all())
-    require("drops", (abs(drops[:, air.VX : air.VZ + 1]) < 2**23).all())
-    world.drops.state = np.ascontiguousarray(drops.T)
-    waiting = table_of(tables, "sprays", SPRAY_FIELDS, "f")
-    delayed = table_of(tables, "delayed", 1 + SPRAY_FIELDS, "f")
-    require("sprays", world.sprays.are_sound(waiting) and world.sprays.are_sound(delayed[:, 1:]))
-    world.sprays.restore(waiting)
-    world.sprays.delayed = [(int(row[0]), tuple(row[1:])) for row in delayed.tolist()]
+    sprays, drops = world.sprays, columns_of(tables, "drops", _DROPS, "f")
+    require("drops", within(drops, -(2**30), 2**30) and within(drops[air.SIZE], -64, 64))
+    require("drops", _counts(drops[air.KIND], len(world.store.kinds)))
+    require("drops", _counts(drops[air.UNITS], 2**24))
+    require("drops", within(drops[air.VX : air.VZ + 1], -(2**23), 2**23))
+    world.drops.state = drops.astype(np.float32)
+    waiting = columns_of(tables, "sprays", _SPRAYS, "f").T
+    delayed = columns_of(tables, "delayed", f"due {_SPRAYS}", "f").T
+    require("sprays", np.isfinite(waiting).all() and np.isfinite(delayed).all())
+    require("sprays", sprays.are_sound(waiting) and sprays.are_sound(delayed[:, 1:]))
+    sprays.restore(waiting)
+    sprays.delayed = [(int(row[0]), tuple(row[1:])) for row in delayed.tolist()]
 
 
 def _counts(values: Array, end: int) -> bool:
-    return bool(((values >= 0) & (values < end) & (values % 1 == 0)).all())
+    return within(values, 0, end - 1) and not (values % 1).any()
 
 
 def _restore_flows(world: World, tables: Tables) -> None:
     store = world.store
-    for row in table_of(tables, "pools", len(_POOL_FIELDS), "i").tolist():
-        pool = Pool(*row)
+    tick = store.clock.tick
+    for name in ("pools", "runs", "dripping"):
+        snapshot.require_on_level(name, world.level, *columns_of(tables, name, "x y"))
+    world.pools.active = _to_records(Pool, tables, "pools")
+    for pool in world.pools.active:
         require("pools", 0 <= pool.kind < len(store.kinds) and 0 <= pool.age <= LONG_DRY)
-        require("pools", 0 <= pool.poured <= pool.due(store.clock.tick) <= pool.volume < 2**16)
-        require("pools", 0 <= pool.seed < 2**30 and pool.cursor >= 0 and pool.ticks >= 0)
-        require("pools", pool.start <= store.clock.tick and max(abs(pool.x), abs(pool.y)) < _FAR)
-        world.pools.active.append(pool)
-    runs, dripping = (
-        table_of(tables, "runs", _RUN_FIELDS, "i"),
-        table_of(tables, "dripping", 2, "i"),
-    )
-    snapshot.require_on_level("runs", world.level, *runs.T[:2])
-    snapshot.require_on_level("dripping", world.level, *dripping.T)
-    world.runs.active = [Run(*row) for row in runs.tolist()]
-    require("runs", (abs(runs) < _FAR).all() and all(run.pace > 0 for run in world.runs.active))
-    world.walls.dripping = dict.fromkeys(map(tuple, dripping.tolist()))
+        require("pools", 0 <= pool.seed < 2**30 and pool.cursor >= 0 and 0 <= pool.ticks < 2**16)
+        require("pools", pool.start <= tick and 0 <= pool.poured <= pool.due(tick) < 2**16)
+        require("pools", pool.volume < 2**16)
+    world.runs.active = _to_records(Run, tables, "runs")
+    for run in world.runs.active:
+        require("runs", run.pace > 0 and max(map(abs, dataclasses.astuple(run))) < _FAR)
+    places = columns_of(tables, "dripping", "x y").T.tolist()
+    world.walls.dripping = dict.fromkeys(map(tuple, places))

@@ -2,10 +2,9 @@
 
 import contextlib
 import json
-import lzma
 import struct
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import IO, Any
 
 import numpy as np
@@ -17,11 +16,13 @@ from retroblood.errors import BadValueError, FileError
 MAGIC = b"RBLOOD\r\n"
 VERSION = 1
 MAX_FILE = 1 << 28
-MAX_UNPACKED = 1 << 30
+MAX_NUMBERS = 1 << 26  # in all the tables together
 _PREFIX = struct.Struct("<8sIIII")  # magic, version, header bytes, body bytes, CRC-32 of both
-_TYPES = {"i": "<i8", "f": "<f8"}
-_FILTERS = [{"id": lzma.FILTER_LZMA2, "preset": 1, "dict_size": 1 << 20, "lc": 0, "pb": 0}]
-Tables = dict[str, Array]
+_FLOAT = "float"
+_WIDTHS: dict[int | str, int] = {width: width for width in range(1, 9)} | {_FLOAT: 8}
+Header = dict[str, Any]
+Table = dict[str, Array]  # named columns of one length
+Tables = dict[str, Table]
 
 
 def require(what: str, sound: Any) -> None:
@@ -29,54 +30,90 @@ def require(what: str, sound: Any) -> None:
         raise BadValueError(f"the save is damaged: impossible values in {what}")
 
 
-def table_of(tables: Tables, name: str, width: int, kind: str) -> Array:
-    table = tables[name]
-    require(name, table.shape[1] == width and table.dtype.kind == kind)
-    return table
+def within(values: Array, low: Any, high: Any) -> bool:
+    return bool(((values >= low) & (values <= high)).all())
 
 
-def _planes(table: Array) -> bytes:
-    """Column by column and byte by byte, so that like bytes lie together and compress."""
-    values = np.ascontiguousarray(table.T, _TYPES[table.dtype.kind])
-    if table.dtype.kind == "i":
-        values = values << 1 ^ values >> 63  # small negative numbers become small too
-    return values[..., None].view(np.uint8).transpose(0, 2, 1).tobytes()
+def columns_of(tables: Tables, name: str, columns: str, kind: str = "i") -> Array:
+    """The columns named in a string, as [column, row]. `kind` is "i" for whole numbers, or "f"."""
+    found = [tables[name][column] for column in columns.split()]
+    require(name, all(column.dtype.kind == kind for column in found))
+    return np.array(found)
 
 
-def _table(data: memoryview, rows: int, columns: int, kind: str) -> Array:
-    planes = np.frombuffer(data, np.uint8).reshape(columns, 8, rows).transpose(2, 0, 1)
-    values: Array = (
-        np.ascontiguousarray(planes).reshape(-1).view(_TYPES[kind]).reshape(rows, columns)
-    )
-    return (values.view("<u8") >> 1).view("<i8") ^ -(values & 1) if kind == "i" else values
+def table_of(columns: str, values: Any) -> Table:
+    return dict(zip(columns.split(), values, strict=True))
 
 
-def pack(header: dict[str, Any], tables: Tables) -> bytes:
-    listing = [[name, *table.shape, table.dtype.kind] for name, table in tables.items()]
-    head = json.dumps(header | {"tables": listing}).encode()
-    planes = b"".join(map(_planes, tables.values()))
-    body = lzma.compress(planes, lzma.FORMAT_RAW, filters=_FILTERS)
+def _encode(column: Array) -> tuple[int | str, bytes]:
+    """All the lowest bytes, then all the next, so that like bytes lie together and compress."""
+    form: int | str = _FLOAT
+    if column.dtype.kind == "f":
+        values = column.astype("<f8")
+    else:
+        values = column.astype("<i8")
+        values = (values << 1 ^ values >> 63).view("<u8")  # small negative numbers stay small
+        form = max(1, (int(values.max(initial=0)).bit_length() + 7) // 8)
+    return form, values.view(np.uint8).reshape(-1, 8).T[: _WIDTHS[form]].tobytes()
+
+
+def _decode(data: memoryview, rows: int, form: int | str) -> Array:
+    padded, width = np.zeros((rows, 8), np.uint8), _WIDTHS[form]
+    padded[:, :width] = np.frombuffer(data, np.uint8).reshape(width, rows).T
+    if form == _FLOAT:
+        return padded.view("<f8")[:, 0]
+    values = padded.view("<u8")[:, 0]
+    signed: Array = (values >> 1).view("<i8") ^ -(values & 1).view("<i8")
+    return signed
+
+
+def pack(header: Header, tables: Tables) -> bytes:
+    numbers = sum(len(column) for table in tables.values() for column in table.values())
+    # These numbers are noisy, so searching for repeats gains nothing over counting runs.
+    packer = zlib.compressobj(strategy=zlib.Z_RLE)
+    listing, chunks = {}, []
+    for name, table in tables.items():
+        forms = {}
+        for label, column in table.items():
+            forms[label], planes = _encode(column)
+            chunks += [packer.compress(planes), packer.flush(zlib.Z_BLOCK)]
+        listing[name] = {"rows": len(column), "columns": forms}
+    head = json.dumps(header | {"tables": listing}, separators=(",", ":")).encode()
+    body = b"".join(chunks) + packer.flush()
+    if numbers > MAX_NUMBERS or _PREFIX.size + len(head) + len(body) > MAX_FILE:
+        raise BadValueError(
+            f"there is too much blood to save ({numbers:,} numbers, and a save holds"
+            f" {MAX_NUMBERS:,} in {MAX_FILE:,} bytes): clean some, or lower block_marks"
+        )
     return _PREFIX.pack(MAGIC, VERSION, len(head), len(body), zlib.crc32(head + body)) + head + body
 
 
-def unpack(data: bytes, check: Callable[[dict[str, Any]], None]) -> tuple[dict[str, Any], Tables]:
-    """`check` sees the header before anything is decompressed."""
+def unpack(data: bytes, most_rows: Callable[[Header], Mapping[str, int]]) -> tuple[Header, Tables]:
+    """`most_rows` sees the header before anything is decompressed. It may refuse it."""
     head_size, _, checksum = _sizes(data)
     if zlib.crc32(memoryview(data)[_PREFIX.size :]) != checksum:
         raise BadValueError("the save has been altered or damaged: its checksum does not match")
     try:
         header = json.loads(data[_PREFIX.size : _PREFIX.size + head_size])
-        check(header)
-        sizes = [8 * rows * columns for _, rows, columns, _ in header["tables"]]
-        require("its table sizes", min(sizes) >= 0 and sum(sizes) <= MAX_UNPACKED)
-        unpacker = lzma.LZMADecompressor(lzma.FORMAT_RAW, filters=_FILTERS)
-        planes = memoryview(unpacker.decompress(data[_PREFIX.size + head_size :], sum(sizes) + 1))
-    except (lzma.LZMAError, RecursionError):
+        limits = most_rows(header)
+        layout = [
+            (name, label, table["rows"], form)
+            for name, table in header["tables"].items()
+            for label, form in table["columns"].items()
+        ]
+        for name, _, rows, _ in layout:
+            require("its sizes", type(rows) is int and 0 <= rows <= limits.get(name, MAX_NUMBERS))
+        require("its sizes", sum(rows for _, _, rows, _ in layout) <= MAX_NUMBERS)
+        sizes = [rows * _WIDTHS[form] for _, _, rows, form in layout]
+        body = memoryview(data)[_PREFIX.size + head_size :]
+        planes = memoryview(zlib.decompressobj().decompress(body, sum(sizes) + 1))
+    except (zlib.error, RecursionError):
         raise BadValueError("the save is damaged: it cannot be unpacked") from None
-    require("its table sizes", len(planes) == sum(sizes))
-    tables = {}
-    for (name, *layout), size in zip(header["tables"], sizes, strict=True):
-        tables[name], planes = _table(planes[:size], *layout), planes[size:]
+    require("its sizes", len(planes) == sum(sizes))
+    tables: Tables = {}
+    for (name, label, rows, form), size in zip(layout, sizes, strict=True):
+        tables.setdefault(name, {})[label] = _decode(planes[:size], rows, form)
+        planes = planes[size:]
     return header, tables
 
 
@@ -117,12 +154,21 @@ def read(file: files.FilePath | IO[bytes]) -> tuple[str, bytes]:
     try:
         if not isinstance(file.read(0), bytes):
             raise checks.wrong_type("file", file, "a path, or a file opened with 'rb'")
-        data = file.read(_PREFIX.size)
+        data = _read_up_to(file, _PREFIX.size)
         with contextlib.suppress(BadValueError):  # `unpack` will say what is wrong
-            data += file.read(sum(_sizes(data, whole=False)[:2]))
+            data += _read_up_to(file, sum(_sizes(data, whole=False)[:2]))
     except (OSError, ValueError) as error:
         raise FileError(f"file {_name_of(file)} cannot be read: {error}") from error
     return _name_of(file), data
+
+
+def _read_up_to(file: Any, size: int) -> bytes:
+    """In pieces, since a file may give less than is asked for, and the size may be a lie."""
+    pieces = []
+    while size and (piece := file.read(min(size, 1 << 20))):
+        pieces.append(piece)
+        size -= len(piece)
+    return b"".join(pieces)
 
 
 def _name_of(file: object) -> str:

@@ -59,9 +59,22 @@ def _fade_window(store: Store, fed: Array) -> tuple[Array, Array]:
     end = start + config.fade_time * TICKS_PER_SECOND
     if store.fade_order:
         ordered, ticks = store.fade_order
-        doomed = (fed <= ordered) & (ordered + ticks < end)
+        doomed = (fed < ordered) & (ordered + ticks < end)
         start, end = np.where(doomed, ordered, start), np.where(doomed, ordered + ticks, end)
     return start, end
+
+
+def order_fade(store: Store, ticks: int) -> None:
+    """Have every stain that there is now gone in so many ticks."""
+    now = store.clock.tick
+    # Dating them before this tick spares what the game lays straight after giving the order.
+    for puddle in store.puddles.tiles.values():
+        puddle.fed = min(puddle.fed, now - 1)
+    fed = store.marks.records[:, FED]
+    np.minimum(fed, now - 1, out=fed)
+    store.fade_order = now, ticks
+    if ticks < CHORE_TICKS:
+        fade(store, everywhere=True)
 
 
 def fade(store: Store, *, everywhere: bool = False) -> None:
@@ -75,11 +88,11 @@ def fade(store: Store, *, everywhere: bool = False) -> None:
     puddles = [p for row in rows.tolist() for p in store.puddles.by_row.get(row, {}).values()]
     start, end = _fade_window(store, np.array([puddle.fed for puddle in puddles]))
     for index in (start <= now).nonzero()[0].tolist():
-        share = CHORE_TICKS / max(end[index] - now + CHORE_TICKS, CHORE_TICKS)
+        share = CHORE_TICKS / max(end[index] - now + 1, CHORE_TICKS)
         puddle = puddles[index]
         store.ledger.removed += store.puddles.drain(puddle, math.ceil(puddle.amount * share))
     _fade_marks(store, store.marks.slots(rows))
-    if store.fade_order and now >= sum(store.fade_order) + CHORE_TICKS * (not everywhere):
+    if store.fade_order and now >= sum(store.fade_order):
         store.fade_order = None
 
 
@@ -90,9 +103,9 @@ def _fade_marks(store: Store, slots: Array) -> None:
     slots, start, end = slots[due], start[due], end[due]
     records = store.marks.records[slots]
     luck = scramble(records[:, X] * 8191 + records[:, Y], 1)
-    visits_left = (start + (end - start) * (0.4 + 0.6 * luck) - now) / CHORE_TICKS
+    visits_left = (start + (end - start) * (0.4 + 0.6 * luck) - now) // CHORE_TICKS
     size = shapes.size_of(records[:, SHAPE])
-    shrunk = size - np.rint(size / (np.maximum(visits_left, 0) + 2)).astype(np.int32)
+    shrunk = size - np.rint(size / (np.maximum(visits_left, 0) + 1.5)).astype(np.int32)
     records[:, SHAPE] = shapes.resized(records[:, SHAPE], shrunk)
     store.marks.rewrite(slots[visits_left > 0], records[visits_left > 0])
     store.marks.remove(slots[visits_left <= 0])

@@ -1,7 +1,6 @@
 """A store to a header and tables of numbers, and back."""
 
 from dataclasses import asdict
-from typing import Any
 
 import numpy as np
 
@@ -10,19 +9,22 @@ from retroblood.config import Kind
 from retroblood.errors import BadValueError
 from retroblood.level import Level
 from retroblood.store import shapes
-from retroblood.store.archive import Tables, require, table_of
+from retroblood.store.archive import Header, Table, Tables, columns_of, require, table_of, within
+from retroblood.store.blocks import BLOCK_BITS
 from retroblood.store.clock import birth_of, kind_of, tint_of
-from retroblood.store.marks import BULK, FED, MAX_WIDTH, ON_PROP, SHAPE, TINT, UNITS, X, Y, Z
+from retroblood.store.marks import MAX_WIDTH, ON_PROP, UNITS, Z
 from retroblood.store.puddles import FULL, VISIBLE, Splash
 from retroblood.store.store import Store
 
-_MARK_COLUMNS, _TILE_COLUMNS = 12, 12
-# Columns stored as differences from the row before, since neighbours in time are alike.
-_MARK_DELTAS, _TILE_DELTAS = [0, 1, 6, 7], [0, 1, 4, 5]
-_LARGEST = np.array([shapes.LARGEST_STAR, 27, 27, shapes.TRAIL_STEPS, 20, 20, 20, -1])
+_MARKS = "u v x y z family size pose birth fed kind units bulk prop"
+_TILES = "u v x y amount kind birth fed lag_x lag_y lag_amount lag_birth shown waiting"
+# Rows go block by block, so these columns are stored as differences from the row before.
+_DELTAS = ("u", "v", "birth", "fed")
+_LARGEST = {shapes.STAR: shapes.LARGEST_STAR, shapes.TRAIL: shapes.TRAIL_STEPS}
+_SPLASH_BIRTH = -64  # the bits of a birth that a splash keeps
 
 
-def _describe(level: Level) -> dict[str, Any]:
+def _describe(level: Level) -> Header:
     return {
         "size": list(level.size),
         "tile_size": list(level.tile_size),
@@ -31,77 +33,99 @@ def _describe(level: Level) -> dict[str, Any]:
     }
 
 
-def check_level(header: dict[str, Any], level: Level) -> None:
+def most_rows(header: Header, level: Level) -> dict[str, int]:
+    """The most that this level can hold. A save from another is refused."""
     for name, ours in _describe(level).items():
         if (theirs := header["level"][name]) != ours:
             raise BadValueError(
-                f"saved from a level whose {name} is {theirs}, and this one's is {ours}"
+                f"saved from a level whose {name} is {theirs!s:.40}, and this one's is {ours}"
             )
+    across, down = level.size
+    blocks = -(-across >> BLOCK_BITS) * -(-down >> BLOCK_BITS) + len(header["props"])
+    return {"tiles": across * down, "marks": blocks * MAX_WIDTH}
 
 
-def _with_deltas(table: Array, columns: list[int]) -> Array:
-    table[:, columns] = np.diff(table[:, columns], axis=0, prepend=0)
-    return table
+def _in_order(table: Table, *keys: Array) -> Table:
+    order = np.lexsort(keys[::-1])
+    return {
+        name: np.diff(column[order], prepend=0) if name in _DELTAS else column[order]
+        for name, column in table.items()
+    }
 
 
-def _summed(table: Array, columns: list[int]) -> Array:
-    table[:, columns] = table[:, columns].cumsum(0)
-    return table
+def _summed(tables: Tables, name: str, columns: str) -> Array:
+    values = columns_of(tables, name, columns)
+    require(name, within(values, -(2**32), 2**32))
+    deltas = np.isin(columns.split(), _DELTAS)
+    values[deltas] = values[deltas].cumsum(1)
+    return values
 
 
-def take(store: Store, prop_rows: list[int]) -> tuple[dict[str, Any], Tables]:
+def take(store: Store, prop_rows: list[int]) -> tuple[Header, Tables]:
     """Props that are not among `prop_rows` are left out, and their blood counts as removed."""
-    marks = store.marks
-    slots = marks.oldest_first(marks.slots())
-    records = marks.records[slots].astype(np.int64)
-    prop_of_row = np.zeros(len(store.blocks), np.int64)
-    prop_of_row[prop_rows] = np.arange(1, len(prop_rows) + 1)
-    prop = prop_of_row[slots // marks.width]
-    kept = (records[:, Z] != ON_PROP) | (prop > 0)
-    ledger = asdict(store.ledger)
-    ledger["removed"] += int(records[~kept, UNITS].sum())
-    x, y, z, shape, tint, fed, units, bulk = records[kept].T
-    parts = shapes.family_of(shape), shapes.size_of(shape), shapes.pose_of(shape)
-    columns = [x, y, z, *parts, birth_of(tint), fed, kind_of(tint), units, bulk, prop[kept]]
-    tiles = []
-    for puddle in store.puddles.tiles.values():
-        truth = puddle.x, puddle.y, puddle.amount, puddle.kind, puddle.birth, puddle.fed
-        shown = puddle.splash or Splash(puddle.x, puddle.y, puddle.amount, 0, puddle.birth & -64)
-        lag = puddle.x - shown.x, puddle.y - shown.y, puddle.amount - shown.amount
-        flags = puddle.splash is not None, store.puddles.is_unshown(puddle)
-        tiles.append((*truth, *lag, (puddle.birth & -64) - shown.birth, *flags))
+    marks, left_out = _take_marks(store, prop_rows)
+    ledger = store.ledger
     header = {
         "level": _describe(store.level),
         "clock": [store.clock.tick, store.clock.fine],
-        "ledger": ledger,
+        "ledger": {
+            "absorbed": ledger.absorbed,
+            "removed": ledger.removed + left_out,
+            "evicted": ledger.evicted,
+        },
         "fade": store.fade_order,
         "kinds": [
             {"name": kind if isinstance(kind, str) else None} | asdict(record)
             for kind, record in zip(store.kinds, store.kind_records, strict=True)
         ],
     }
-    tile_table = np.array(tiles, np.int64).reshape(-1, _TILE_COLUMNS)
-    return header, {
-        "marks": _with_deltas(np.column_stack(columns), _MARK_DELTAS),
-        "tiles": _with_deltas(tile_table, _TILE_DELTAS),
-    }
+    return header, {"marks": marks, "tiles": _take_tiles(store)}
+
+
+def _take_marks(store: Store, prop_rows: list[int]) -> tuple[Table, int]:
+    marks, projection = store.marks, store.level.projection
+    slots = marks.oldest_first(marks.slots())
+    records = marks.records[slots].astype(np.int64)
+    prop_of_row = np.zeros(len(store.blocks), np.int64)
+    prop_of_row[prop_rows] = np.arange(1, len(prop_rows) + 1)
+    prop = prop_of_row[slots // marks.width]
+    kept = (records[:, Z] != ON_PROP) | (prop > 0)
+    x, y, z, shape, tint, fed, units, bulk = records[kept].T
+    prop = prop[kept]
+    u, v = (np.where(prop, 0, t >> BLOCK_BITS << BLOCK_BITS) for t in projection.tile_of(x, y))
+    left, top = (np.where(prop, 0, side) for side in projection.frame_of(u, v))
+    parts = shapes.family_of(shape), shapes.size_of(shape), shapes.pose_of(shape)
+    columns = u, v, x - left, y - top, z, *parts, birth_of(tint), fed, kind_of(tint), units, bulk
+    table = _in_order(table_of(_MARKS, (*columns, prop)), prop, v, u)
+    return table, int(records[~kept, UNITS].sum())
+
+
+def _take_tiles(store: Store) -> Table:
+    rows = []
+    for puddle in store.puddles.tiles.values():
+        x, y, amount, birth = puddle.x, puddle.y, puddle.amount, puddle.birth
+        left, top = store.level.projection.frame_of(puddle.u, puddle.v)
+        shown = puddle.splash or Splash(x, y, amount, 0, birth & _SPLASH_BIRTH)
+        truth = puddle.u, puddle.v, x - left, y - top, amount, puddle.kind, birth, puddle.fed
+        lag = x - shown.x, y - shown.y, amount - shown.amount, (birth & _SPLASH_BIRTH) - shown.birth
+        rows.append((*truth, *lag, puddle.splash is not None, store.puddles.is_unshown(puddle)))
+    table = table_of(_TILES, np.array(rows, np.int64).reshape(-1, len(_TILES.split())).T)
+    u, v = table["u"], table["v"]
+    return _in_order(table, v >> BLOCK_BITS, u >> BLOCK_BITS, v, u)
 
 
 def require_on_level(what: str, level: Level, x: Array, y: Array) -> tuple[Array, Array]:
-    require(what, (abs(x) < 2**25).all() and (abs(y) < 2**25).all())
+    """Returns the tiles of some map pixels."""
+    require(what, within(x, -(2**25), 2**25) and within(y, -(2**25), 2**25))
     u, v = level.projection.tile_of(x, y)
     require(what, level.terrain.tiles.holds(u, v).all())
     return u, v
 
 
-def _within(values: Array, low: Any, high: Any) -> bool:
-    return bool(((values >= low) & (values <= high)).all())
-
-
-def restore(store: Store, header: dict[str, Any], tables: Tables, prop_rows: list[int]) -> None:
-    """Fill a new store."""
+def restore(store: Store, header: Header, tables: Tables, prop_rows: list[int]) -> None:
+    """Fill a new store. The caller works out what was spilled, once the air is filled too."""
     tick, fine = map(int, header["clock"])
-    require("the clock", 0 <= tick < 2**31 and store.clock.fine <= fine < 2**36)
+    require("the clock", 0 <= tick < 2**31 - 2**25 and store.clock.fine <= fine < 2**36)
     store.clock.set(tick, fine)
     for kind in header["kinds"]:
         name, record = kind["name"], Kind(kind["color"], kind["indices"], kind["solid"])
@@ -109,56 +133,74 @@ def restore(store: Store, header: dict[str, Any], tables: Tables, prop_rows: lis
         store.add_kind(record if name is None else name, store.config.kinds.get(name, record))
     if header["fade"]:
         ordered, ticks = map(int, header["fade"])
-        require("the fade", 0 <= ordered <= tick and 0 <= ticks < 2**24)
+        require("the fade", ordered <= tick and abs(ordered) < 2**31 and 0 <= ticks < 2**24)
         store.fade_order = ordered, ticks
-    for name in asdict(store.ledger):
-        setattr(store.ledger, name, int(header["ledger"][name]))
-    _restore_tiles(store, _summed(table_of(tables, "tiles", _TILE_COLUMNS, "i"), _TILE_DELTAS))
-    marks = _summed(table_of(tables, "marks", _MARK_COLUMNS, "i"), _MARK_DELTAS)
-    _restore_marks(store, marks, prop_rows)
+    for name in ("absorbed", "removed", "evicted"):
+        total = header["ledger"][name]
+        require("the ledger", type(total) is int and total >= 0)
+        setattr(store.ledger, name, total)
+    _restore_tiles(store, _summed(tables, "tiles", _TILES))
+    _restore_marks(store, _summed(tables, "marks", _MARKS), prop_rows)
+
+
+def _require_dates(what: str, store: Store, kind: Array, birth: Array, fed: Array) -> None:
+    require(what, within(kind, 0, len(store.kinds) - 1))
+    require(what, within(birth, 0, store.clock.now) and within(fed, -(2**31), store.clock.tick))
 
 
 def _restore_tiles(store: Store, table: Array) -> None:
-    x, y, amount, kind, birth, fed, lag_x, lag_y, lag_amount, lag_birth, shown, _ = table.T
-    clock, puddles = store.clock, store.puddles
-    u, v = require_on_level("tiles", store.level, x, y)
-    require("tiles", _within(amount, 1, FULL) and _within(kind, 0, len(store.kinds) - 1))
-    require("tiles", _within(birth, 0, clock.now) and _within(fed, 0, clock.tick))
-    require("tiles", _within((amount - lag_amount)[shown != 0], VISIBLE, FULL))
-    require("tiles", _within(birth - lag_birth, 0, clock.now + 64))
-    require("tiles", _within(lag_x, -512, 512) and _within(lag_y, -512, 512))
-    require("tiles", len(np.unique(v << 16 | u)) == len(table))
-    for place, row in zip(np.column_stack([x, y, u, v]).tolist(), table.tolist(), strict=True):
-        puddle = puddles.open(*place, row[3])  # type: ignore[call-arg]
-        assert puddle is not None
-        puddles.fill(puddle, row[2])
-        puddle.birth, puddle.fed = row[4:6]
-        if row[10]:
-            lagging = puddle.x - row[6], puddle.y - row[7], puddle.amount - row[8]
-            puddles.set_splash(puddle, Splash(*lagging, row[3], (puddle.birth & -64) - row[9]))
-        if row[11]:
-            puddles.show_later(puddle)
+    u, v, x, y, amount, kind, birth, fed, lag_x, lag_y, lag_amount, lag_birth, shown, _ = table
+    level = store.level
+    require("tiles", level.terrain.tiles.holds(u, v).all())
+    table[2:4] += level.projection.frame_of(u, v)
+    require("tiles", np.array_equal(require_on_level("tiles", level, x, y), (u, v)))
+    require("tiles", len(np.unique(v << 16 | u)) == len(u) and within(amount, 1, FULL))
+    _require_dates("tiles", store, kind, birth, fed)
+    require("tiles", within((amount - lag_amount)[shown != 0], VISIBLE, FULL))
+    require("tiles", within((birth & _SPLASH_BIRTH) - lag_birth, -64, store.clock.now))
+    lagging = (x - lag_x)[shown != 0], (y - lag_y)[shown != 0]
+    require_on_level("tiles", level, *lagging)
+    require("tiles", within(abs(table[8:10].T), 0, level.projection.frame_size))
+    for row in table.T.tolist():
+        _restore_tile(store, dict(zip(_TILES.split(), row, strict=True)))
+
+
+def _restore_tile(store: Store, row: dict[str, int]) -> None:
+    puddles = store.puddles
+    puddle = puddles.open(row["x"], row["y"], row["u"], row["v"], row["kind"])
+    assert puddle is not None
+    puddles.fill(puddle, row["amount"])
+    puddle.birth, puddle.fed = row["birth"], row["fed"]
+    if row["shown"]:
+        x, y, amount = (row[name] - row[f"lag_{name}"] for name in ("x", "y", "amount"))
+        birth = (puddle.birth & _SPLASH_BIRTH) - row["lag_birth"]
+        puddles.set_splash(puddle, Splash(x, y, amount, puddle.kind, birth))
+    if row["waiting"]:
+        puddles.show_later(puddle)
 
 
 def _restore_marks(store: Store, table: Array, prop_rows: list[int]) -> None:
-    x, y, z, family, size, pose, birth, fed, kind, units, bulk, prop = table.T
-    clock = store.clock
-    require("marks", _within(family, 0, 7) and _within(size, 0, _LARGEST[family]))
-    require("marks", _within(pose, 0, 255) and _within(kind, 0, len(store.kinds) - 1))
-    require("marks", _within(birth, 0, clock.now) and _within(fed, 0, clock.tick))
-    require("marks", _within(units, 0, 2**30) and _within(bulk, 0, 2**16))
-    require("marks", _within(prop, 0, len(prop_rows)) and ((z == ON_PROP) == (prop > 0)).all())
-    require("marks", _within(z, ON_PROP, 2**14) and _within(table[prop > 0, :2], -(2**12), 2**12))
-    rows = np.array([0, *prop_rows])[prop]
+    u, v, x, y, z, family, size, pose, birth, fed, kind, units, bulk, prop = table
+    level, marks = store.level, store.marks
+    require("marks", within(family, 0, shapes.CHIP) and within(pose, 0, 255))
+    largest = [_LARGEST.get(each, shapes.LARGEST_BLOT) for each in range(shapes.CHIP + 1)]
+    require("marks", within(size, 0, np.take(largest, family)))
+    _require_dates("marks", store, kind, birth, fed)
+    require("marks", within(units, 0, 2**31 - 1) and within(bulk, 0, 2**16))
+    require("marks", within(prop, 0, len(prop_rows)) and ((z == ON_PROP) == (prop > 0)).all())
+    require("marks", within(z, ON_PROP, 2**14) and within(table[2:4], -(2**12), 2**12))
+    require("marks", level.terrain.tiles.holds(u, v).all())
     on_level = prop == 0
-    tiles = require_on_level("marks", store.level, x[on_level], y[on_level])
-    rows[on_level] = store.blocks.rows_of(*tiles)
-    records = np.empty((len(table), 8), np.int32)
-    records[:, X], records[:, Y], records[:, Z] = x, y, z
-    records[:, SHAPE], records[:, TINT] = shapes.shape_of(family, size, pose), tint_of(birth, kind)
-    records[:, FED], records[:, UNITS], records[:, BULK] = fed, units, bulk
-    fullest = int(np.bincount(rows).max(initial=0))
-    require("marks", fullest <= MAX_WIDTH)
-    store.marks.set_width(max(store.marks.width, fullest))
-    store.marks.restore(rows, records)
+    table[2:4] += np.array(level.projection.frame_of(u, v)) * on_level
+    rows = np.array([0, *prop_rows])[prop]
+    rows[on_level] = store.blocks.rows_of(*require_on_level("marks", level, *table[2:4, on_level]))
+    shape, tint = shapes.shape_of(family, size, pose), tint_of(birth, kind)
+    records = np.column_stack([x, y, z, shape, tint, fed, units, bulk]).astype(np.int32)
+    # A block with more marks than the settings now allow keeps its newest.
+    by_row = rows.argsort(kind="stable")
+    rows, records = rows[by_row], records[by_row]
+    newer = rows.searchsorted(rows, "right") - 1 - np.arange(len(rows))
+    kept = newer < (MAX_WIDTH if marks.unbounded else marks.width)
+    store.ledger.removed += int(records[~kept, UNITS].sum())
+    marks.restore(rows[kept], records[kept])
     store.apply_settings()
