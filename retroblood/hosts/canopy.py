@@ -1,0 +1,72 @@
+"""Where treetops and roofs hide the drops that fly under them."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pygame
+
+from retroblood.arrays import Array, grown
+from retroblood.box import Box
+from retroblood.hosts.cells import Cell, Images, surface_on
+from retroblood.render.airborne import Strokes
+from retroblood.render.frame import Frame
+from retroblood.render.pixels import steps_of
+from retroblood.render.raster import sampled
+
+_UNKNOWN, _OPEN = -1, 0
+_MAX_MASKS = 4096
+
+
+class Canopy:
+    """Learns each cell's canopy when a drop first crosses it. Half-opaque pixels or more hide."""
+
+    def __init__(
+        self, size: tuple[int, int], tile_size: tuple[int, int], images_of: Callable[[Cell], Images]
+    ) -> None:
+        self._tile_size, self._images_of = tile_size, images_of
+        self._grid = np.empty((size[1] + 2, size[0] + 2), np.int32)  # with an open border
+        self._reset()
+
+    def _reset(self) -> None:
+        self._grid[:] = _OPEN
+        self._grid[1:-1, 1:-1] = _UNKNOWN
+        self._masks = np.zeros((1, *self._tile_size[::-1]), bool)
+        self._numbers: dict[tuple[pygame.Surface, ...], int] = {(): _OPEN}
+
+    def forget(self, cells: Box) -> None:
+        left, top, right, bottom = (max(side, 0) for side in cells)
+        self._grid[1:-1, 1:-1][top:bottom, left:right] = _UNKNOWN
+
+    def cut(self, strokes: Strokes, frame: Frame) -> Strokes:
+        """The strokes, less their pixels that the canopy covers."""
+        if len(self._numbers) > _MAX_MASKS:  # a map that makes new images as it goes
+            self._reset()
+        (pitch, step), view = steps_of(frame.surface), frame.view
+        (width, height), (rows, columns) = self._tile_size, self._grid.shape
+        row = strokes.spots // pitch
+        column = strokes.spots - row * pitch
+        x = sampled((column if step == 1 else column // step) + view.left, frame.scale[0])
+        y = sampled(row + view.top, frame.scale[1])
+        u, v = x // width, y // height
+        cells = (v + 1).clip(0, rows - 1) * columns + (u + 1).clip(0, columns - 1)
+        numbers = self._grid.take(cells)
+        if numbers.min(initial=_OPEN) == _UNKNOWN:
+            self._learn(cells.compress(numbers == _UNKNOWN))
+            numbers = self._grid.take(cells)
+        if not numbers.any():
+            return strokes
+        hidden = self._masks.take(((numbers - v) * height + y - u) * width + x)
+        corner = strokes.corner.compress(~hidden.take(strokes.corner))
+        return strokes._replace(spots=strokes.spots * ~hidden, corner=corner)
+
+    def _learn(self, cells: Array) -> None:
+        for cell in np.unique(cells).tolist():
+            v, u = divmod(cell, self._grid.shape[1])
+            images = tuple(self._images_of((u - 1, v - 1)))
+            if images not in self._numbers:
+                number = self._numbers[images] = len(self._numbers)
+                pixels = np.zeros(self._tile_size[::-1], np.uint32)
+                surface_on(pixels).fblits([(image, (0, 0)) for image in images])
+                self._masks = grown(self._masks, number + 1)
+                self._masks[number] = pixels >> 31
+            self._grid[v, u] = self._numbers[images]
