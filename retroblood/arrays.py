@@ -31,3 +31,22 @@ def grown(array: Array, length: int) -> Array:
     larger = np.zeros((max(length, 2 * len(array)), *array.shape[1:]), array.dtype)
     larger[: len(array)] = array
     return larger
+
+
+_COUNTED = np.arange(1 << 17)
+_COUNTED.flags.writeable = False
+
+
+def counting(count: int) -> Array:
+    """0, 1, 2… read-only, and usually without allocating."""
+    return _COUNTED[:count] if count <= len(_COUNTED) else np.arange(count)
+
+
+def shift_in_place(array: Array, right: int, down: int) -> None:
+    """Move a [y, x] array's contents. What is uncovered, or wraps round, is left as rubbish."""
+    flat = array.reshape(-1)
+    step = (down * array.shape[1] + right) * (flat.size // (array.shape[0] * array.shape[1]))
+    if 0 < step < len(flat):
+        flat[step:] = flat[:-step]
+    elif 0 < -step < len(flat):
+        flat[:step] = flat[-step:]

@@ -267,8 +267,10 @@ class Blood:
         world.catch_up()
         if world.config.gore:
             world.advance(dt)
-            if world.events or world.errors:
-                self._tell_listeners()
+        else:
+            world.idle()
+        if world.events or world.errors:
+            self._tell_listeners()
 
     def turn(self, turns: int = 1, seconds: float = 1.0) -> None:
         """Advance a turn-based game by whole turns, each of `seconds`. All drops land."""
@@ -277,7 +279,9 @@ class Blood:
         world.catch_up()
         if world.config.gore and turns:
             world.take_turn(seconds)
-            self._tell_listeners()
+        else:
+            world.idle()
+        self._tell_listeners()
 
     def draw_stains(
         self,

@@ -106,7 +106,8 @@ def vector(name: str, value: PointLike) -> Point:
 
 def point(name: str, value: PointLike, of_rect: str = "center") -> Point:
     """A place in map pixels. A Rect stands for the point that `of_rect` names."""
-    x, y = vector(name, value if type(value) is tuple else getattr(value, of_rect, value))
+    is_rect = type(value) is not tuple and hasattr(value, "topleft")
+    x, y = vector(name, getattr(value, of_rect) if is_rect else value)
     if -FAR < x < FAR and -FAR < y < FAR:
         return x, y
     return min(max(x, -FAR), FAR), min(max(y, -FAR), FAR)

@@ -157,7 +157,8 @@ class Sprays:
         across, down = self._unit
         rise = self._store.rise
         rolls = self._dice.random((5, len(place)))
-        rolls[4] *= rolls[4] * rolls[4]  # sizes lean small
+        rolls[4] *= rolls[4]
+        rolls[4] *= rolls[4]  # sizes lean small
         angle, speed, height, lift, size = each[_LOWS] + (each[_HIGHS] - each[_LOWS]) * rolls
         drops = np.empty((FIELDS, len(place)), np.float32)
         drops[X : Y + 1] = each[_X : _Y + 1]

@@ -30,6 +30,8 @@ from retroblood.store.store import Store
 _SLACK = 1e-6  # of a tick: summed floats would otherwise lose one a second at 30 and 120 fps
 _SETTLING_TICKS = 3 * TICKS_PER_SECOND
 _LONGEST_PAUSE = 1 << 24  # ticks
+_LAST_TICK = 1 << 30  # years of pauses would otherwise overflow a mark's 32 bits
+_EVERY_PERIOD = 3360  # ticks: a multiple of every period that a chore has
 _SURFACES = ("floor", "wall", "wall", "ceiling")  # of a side-view solid, by the way it faces
 
 
@@ -85,13 +87,18 @@ class World:
             self._tick()
         if ticks > played:
             self._skip(ticks - played)
-        if self.events is not None:
-            self._tell_limits(self.events)
+        self._tell_limits()
 
     def take_turn(self, seconds: float) -> None:
         """Time passes, and then whatever is still in the air lands."""
         self.advance(seconds)
         self._settle(_SETTLING_TICKS)
+        self._tell_limits()
+
+    def idle(self) -> None:
+        """With no gore nothing runs, but what the game has finished with must still be let go."""
+        self.sources = [source for source in self.sources if source.running]
+        self._follow_props()
 
     def _settle(self, most: int) -> int:
         """Tick with no new blood until nothing moves. Returns how many ticks that took."""
@@ -119,6 +126,10 @@ class World:
         self.tracks.forget_idle()
         self.store.refresh_ages()
         self.release_beads()
+        waiting = self.pools.active or self.sprays.delayed or self.store.fade_order
+        if self.store.clock.tick > _LAST_TICK and not waiting:
+            self.tracks.clear()
+            self.store.wind_back_ticks(_LAST_TICK // 2 // _EVERY_PERIOD * _EVERY_PERIOD)
 
     def _tick(self, sources: bool = True) -> None:
         store = self.store
@@ -166,10 +177,13 @@ class World:
         self.sources = [source for source in self.sources if source.running]
         self.catch_up()
 
-    def _move_props(self) -> None:
+    def _follow_props(self) -> None:
         for carrier in list(self.carriers):
             self.guarded(carrier.follow)
         self.carriers = [carrier for carrier in self.carriers if carrier.row]
+
+    def _move_props(self) -> None:
+        self._follow_props()
         catching = [carrier for carrier in self.carriers if carrier.anchor and carrier.height]
         if catching and len(self.drops):
             self._tell("prop", props.catch(self.store, catching, self.drops))
@@ -214,11 +228,13 @@ class World:
         if self.events is None:
             self.events, self._limits_told = [], self.limits_hit
 
-    def _tell_limits(self, events: list[Event]) -> None:
+    def _tell_limits(self) -> None:
+        if self.events is None:
+            return
         names = ("max_drops", "block_cap")
         for name, total, told in zip(names, self.limits_hit, self._limits_told, strict=True):
             if total > told:
-                events.append(LimitHit(name, total - told))
+                self.events.append(LimitHit(name, total - told))
         self._limits_told = self.limits_hit
 
     def carry(self, source: Any, angle: Any, height: Any, base: Any, name: Any) -> props.Carrier:
@@ -266,4 +282,4 @@ class World:
     def fade(self, seconds: float) -> None:
         self.pools.active.clear()
         self.runs.active.clear()
-        self.store.fade_order = self.store.clock.tick, math.ceil(seconds * TICKS_PER_SECOND)
+        removal.order_fade(self.store, math.ceil(seconds * TICKS_PER_SECOND))

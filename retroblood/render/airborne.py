@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from retroblood.arrays import Array
+from retroblood.arrays import Array, counting
 from retroblood.box import NOWHERE, Box
 from retroblood.level.faces import WALL_TOP
 from retroblood.level.rays import pixel
@@ -12,20 +12,24 @@ from retroblood.motion.drops import AGE, KIND, SIZE, Drops, X, Y, Z
 from retroblood.render import droplets
 from retroblood.render.frame import Frame
 from retroblood.render.pixels import Pixels, steps_of
-from retroblood.render.raster import Scale
+from retroblood.render.raster import Scale, sampled
 from retroblood.render.shading import DROP_SHADES, Shader
 from retroblood.store.shapes import RADII, SIZE_RATIO
 from retroblood.store.store import Store
 
 _SMALLEST = -24  # the size of the finest drop that a preset can make
-_STREAK_TICKS = 0.55  # a streak is as long as the drop flies in this much of a tick
-_SPARE = 96  # pixels round the view, so that the camera can move within a tick
-_OUT_OF_SIGHT = -(1 << 40)
-_WIDTH = 2 * droplets.TAIL_STEPS + 1
+_STREAK_TICKS = 0.8  # a streak is as long as the drop flies in this much of a tick
+_PLUMP = 0.04  # tiles: larger drops are drawn little larger, or they would read as fruit
+_SPARE = 12  # pixels that the camera can move within a tick without the work being redone
+_BITS = 6  # of a pixel's fractions, and of a tick's: whole numbers move exactly with the camera
+_TAIL_AT = np.array([1, 2 * droplets.TAIL_STEPS + 1], np.int32)[:, None] * np.arange(
+    7, dtype=np.int32
+)
+_NONE = np.zeros(0, np.intp)
 
 
 class Strokes(NamedTuple):
-    """One frame's drop pixels, furthest drop first. Spot 0 stands for any that are not shown."""
+    """One frame's drop pixels, furthest first if asked. Spot 0 stands for any that are not shown."""
 
     spots: Array
     values: Array
@@ -35,14 +39,36 @@ class Strokes(NamedTuple):
 
     def draw(self, frame: Frame, start: int = 0, end: int | None = None) -> None:
         """Draw some of the entries, or all."""
-        part = slice(start, end)
         with Pixels(frame.surface, frame.corner) as pixels:
             first = pixels.first()
-            pixels.write(self.spots[part], self.values[part])
+            pixels.write(self.spots[start:end], self.values[start:end])
             pixels.restore_first(first)
             if len(self.corner):
                 own = self.corner[(self.corner >= start) & (self.corner < (end or len(self.spots)))]
                 pixels.write(self.spots[own], self.values[own])
+
+
+class _Look:
+    """The drops' stamps for one scale and one kind of surface."""
+
+    def __init__(self, pixels: float, steps: tuple[int, int], shader: Shader) -> None:
+        radii = RADII[0] * SIZE_RATIO ** (np.arange(_SMALLEST, 32) + 0.5)
+        radii = np.minimum(radii, _PLUMP + 0.3 * (radii - _PLUMP)) * pixels
+        cuts = (droplets.DIAMETERS[1:] + droplets.DIAMETERS[:-1]) / 2
+        self.size_of = cuts.searchsorted(2 * radii + 0.3)
+        self.per_step = (-_STREAK_TICKS / droplets.STEP / (1 << _BITS)).astype(np.float32)
+        self.steps, self._shader = steps, shader
+        self.largest = -1
+
+    def reach_up_to(self, size: int) -> int:
+        """Make the stamps as far as a size. Returns how far theirs reach."""
+        if size > self.largest:
+            self.largest = size
+            self.starts, self.counts, x, y, self.parts = droplets.droplets_up_to(size)
+            self.places = np.array([x, y], np.int32)
+            self.offsets = y * self.steps[0] + x * self.steps[1]
+            self.inks = self._shader.drops.take(self.parts)
+        return int(droplets.REACH[size])
 
 
 class Airborne:
@@ -50,141 +76,155 @@ class Airborne:
         self._store, self._drops = store, drops
         self._side = store.level.view == "side"
         self._tick: tuple[object, ...] = ()
-        self._look: tuple[object, ...] = ()
+        self._looks: dict[tuple[Scale, tuple[int, int], Shader], _Look] = {}
         self._area = NOWHERE
-        self._counting = np.arange(0)
 
-    def _set_look(self, scale: Scale, steps: tuple[int, int], shader: Shader, size: int) -> None:
-        pixels = self._store.level.projection.unit[0] * (scale[0] * scale[1]) ** 0.5
-        radii = RADII[0] * SIZE_RATIO ** (np.arange(_SMALLEST, 32) + 0.5) * pixels
-        cuts = (droplets.DIAMETERS[1:] + droplets.DIAMETERS[:-1]) / 2
-        self._size_of = cuts.searchsorted(2 * radii + 0.3)
-        self._largest = max(size, int(self._size_of[18 - _SMALLEST]))
-        self._starts, self._counts, self._dx, self._dy, self._parts = droplets.droplets_up_to(
-            self._largest
-        )
-        self._offsets = self._dy * steps[0] + self._dx * steps[1]
-        self._inks = shader.drops.take(self._parts)
-        self._scale = np.array(scale)[:, None]
-        self._per_step = (-_STREAK_TICKS / droplets.STEP).astype(np.float32)
-        self._look = scale, steps, shader
+    def _look_for(self, scale: Scale, steps: tuple[int, int], shader: Shader) -> _Look:
+        key = scale, steps, shader
+        if key not in self._looks:
+            pixels = self._store.level.projection.unit[0] * (scale[0] * scale[1]) ** 0.5
+            self._looks = dict(list(self._looks.items())[-3:]) | {key: _Look(pixels, steps, shader)}
+        return self._looks[key]
 
-    def _prepare(self, frame: Frame, shader: Shader, steps: tuple[int, int]) -> None:
+    def _paths(self, frame: Frame) -> Array:
+        """[start or end of the tick, x or y, drop], in fractions of a pixel from the area's corner."""
         state, ahead = self._drops.state, self._drops.ahead
-        if self._look != (frame.scale, steps, shader):
-            self._set_look(frame.scale, steps, shader, 0)
-        self._area = frame.view.padded(_SPARE, _SPARE)
-        # Start and end of the tick, as drawn: x, y, then the height and depth.
-        path = np.array([state[:3], ahead[:3]], np.float64)
+        path = np.empty((2, 2, state.shape[1]))
+        path[0], path[1] = state[:Z], ahead[:Z]
         if not self._side:
-            path[:, Y] -= path[:, Z]
-        if frame.scale != (1, 1):
-            path[:, :Z] *= self._scale
-        reach = int(droplets.REACH[-1])
-        left, top, right, bottom = self._area.padded(reach, reach)
-        low, high = np.minimum(path[0, :Z], path[1, :Z]), np.maximum(path[0, :Z], path[1, :Z])
-        near = (
-            (high[X] > left) & (low[X] < right) & (high[Y] > top) & (low[Y] < bottom)
-        ).nonzero()[0]
-        depth = np.floor(state[Y].take(near))
-        order = depth.astype(np.int32).astype(np.int16).argsort(kind="stable")
-        if (len(near) and depth[order[0]] > depth[order[-1]]) or self._area.height / frame.scale[
-            1
-        ] > 3e4:
-            order = depth.argsort(kind="stable")  # 16 bits sort far quicker, unless they wrap
-        near, self._depth = near.take(order), depth.take(order)
-        self._from, self._step = path.take(near, 2)
-        self._step -= self._from
-        size = state[SIZE].take(near)
+            path[0, Y] -= state[Z]
+            path[1, Y] -= ahead[Z]
+        path *= np.array(frame.scale)[:, None] * (1 << _BITS)
+        np.floor(path, out=path)
+        path -= np.array(self._area[:2])[:, None] << _BITS
+        return path
+
+    def _prepare(self, frame: Frame, look: _Look, shader: Shader, by_depth: bool) -> None:
+        state = self._drops.state
+        self._area = area = frame.view.padded(_SPARE, _SPARE)
+        self._scale = frame.scale
+        path = self._paths(frame)
+        size = state[SIZE] - _SMALLEST
         if self._side:
-            size += np.minimum(state[AGE].take(near), 0).clip(-12) * 0.6  # a bead swells
-        size = self._size_of.take((size - _SMALLEST).astype(np.intp), mode="clip")
-        largest = int(size.max(initial=0))
-        if largest > self._largest:
-            self._set_look(frame.scale, steps, shader, largest)
-        self._reach = int(droplets.REACH[largest])
-        tail = (self._step[:Z] * self._per_step.take(size)).astype(np.intp)
-        tail = np.minimum(np.maximum(tail, -droplets.TAIL_STEPS), droplets.TAIL_STEPS)
-        stamp = size * droplets.TAILS + (tail[Y] * _WIDTH + tail[X] + droplets.TAILS // 2)
-        self._count = counts = self._counts.take(stamp)
+            size += np.minimum(state[AGE], 0).clip(-12) * 0.6  # a bead swells
+        size = look.size_of.take(size.astype(np.intp), mode="clip")
+        reach = look.reach_up_to(int(size.max()))
+        # How far within the area each drop stays: at best, and at worst.
+        half = np.array([[area.width], [area.height]]) * 2.0 ** (_BITS - 1)
+        middle = abs((path[0] + path[1]) * 0.5 - half)
+        sweep = abs(path[1] - path[0]) * 0.5
+        outside, inside = middle - sweep - half, middle + sweep - half
+        near = (np.maximum(outside[X], outside[Y]) < reach + 1 << _BITS).nonzero()[0]
+        depth = state[Y].take(near)
+        if by_depth:
+            order = depth.argsort(kind="stable")
+            near, depth = near.take(order), depth.take(order)
+        if len(near) < len(size) or by_depth:
+            path, size, inside = path.take(near, 2), size.take(near), inside.take(near, 1)
+        self._near, self._depth = near, depth
+        self._from = path[0].astype(np.int32) << _BITS
+        self._step = (path[1] - path[0]).astype(np.int32)
+        tail = (self._step * look.per_step.take(size)).astype(np.intp) + droplets.TAIL_STEPS
+        stamp = size * droplets.TAILS + _TAIL_AT[X].take(tail[X], mode="clip")
+        stamp += _TAIL_AT[Y].take(tail[Y], mode="clip")
+        self._lay(look, shader, stamp)
+        crossing = np.maximum(inside[X], inside[Y]) > -(2 * _SPARE + reach + 1 << _BITS)
+        self._note_edges(look, crossing.nonzero()[0])
+
+    def _lay(self, look: _Look, shader: Shader, stamp: Array) -> None:
+        """List every pixel of every drop: its owner, its offset from that, and its colour."""
+        self._counts = counts = look.counts.take(stamp)
         self._ends = counts.cumsum()
-        self._first = self._ends - counts
-        self._entry = entry = (self._starts.take(stamp) - self._first).repeat(counts)
-        if len(self._counting) < len(entry):
-            self._counting = np.arange(2 * len(entry))
-        entry += self._counting[: len(entry)]
-        self._offset = self._offsets.take(entry, mode="wrap")
-        self._kind = state[KIND].take(near).astype(np.intp) * len(DROP_SHADES)
+        self._owner = owner = counting(len(stamp)).repeat(counts)
+        self._entry = entry = (look.starts.take(stamp) - self._ends + counts).take(owner)
+        entry += counting(len(entry))
+        self._offset = look.offsets.take(entry, mode="wrap")
         if len(shader.drops) == len(DROP_SHADES):
-            self._values = self._inks.take(entry, mode="wrap")
+            self._values = look.inks.take(entry, mode="wrap")
         else:
-            self._values = shader.drops.take(self._parts.take(entry) + self._kind.repeat(counts))
+            self._values = shader.drops.take(look.parts.take(entry) + self._inks().take(owner))
 
-    def strokes(self, frame: Frame, shader: Shader, between: float) -> Strokes:
+    def _inks(self) -> Array:
+        first: Array = self._drops.state[KIND].take(self._near).astype(np.intp) * len(DROP_SHADES)
+        return first
+
+    def _note_edges(self, look: _Look, drops: Array) -> None:
+        """These drops may cross the edge of the view, so each of their pixels must be tested."""
+        self._edge = _NONE
+        if len(drops):
+            counts = self._counts.take(drops)
+            self._edge = (self._ends.take(drops) - counts.cumsum()).repeat(counts)
+            self._edge += counting(len(self._edge))
+            self._edge_owner = self._owner.take(self._edge)
+            self._edge_places = look.places.take(self._entry.take(self._edge), 1)
+
+    def strokes(self, frame: Frame, shader: Shader, between: float, by_depth: bool) -> Strokes:
         view, steps = frame.view, steps_of(frame.surface)
-        tick = self._drops.revision, frame.scale, steps, shader
+        tick = self._drops.revision, frame.scale, steps, shader, view.width, view.height, by_depth
         if tick != self._tick or not self._area.encloses(view):
-            self._tick = tick
-            self._prepare(frame, shader, steps)
+            self._tick, self._look = tick, self._look_for(frame.scale, steps, shader)
+            self._prepare(frame, self._look, shader, by_depth)
         # Rounded, so that frame rates whose sums differ by a hair draw the same picture.
-        place = self._step * (max(0, round(between * 4096)) / 4096)
+        share = max(0, int(between * (1 << _BITS) + 0.4))
+        place = self._step * share
         place += self._from
-        x, y = pixel(place[:Z])
-        start = (y - view.top) * steps[0] + (x - view.left) * steps[1]
-        within = view.padded(-self._reach, -self._reach).holds(x, y)
-        hidden = self._hidden(place) if self._store.level.faces.hides else None
-        corner = self._ends[:0]
-        if within.all() and hidden is None:
-            index = start.repeat(self._count)
-            index += self._offset
-        else:
-            edge = view.padded(self._reach, self._reach).holds(x, y) ^ within
-            if hidden is not None:
-                edge &= ~hidden
-                within &= ~hidden
-            index = np.where(within, start, _OUT_OF_SIGHT).repeat(self._count)
-            index += self._offset
-            np.maximum(index, 0, out=index)
-            if len(which := edge.nonzero()[0]):
-                corner = self._clip(index, which, x, y, start, view)
-        values = self._lit(frame, shader, place) if frame.is_lit else self._values
-        return Strokes(index, values, corner, self._depth, self._ends)
+        place >>= 2 * _BITS
+        place[X] += self._area.left - view.left
+        place[Y] += self._area.top - view.top
+        start = place[Y] * np.int64(steps[0]) + (place[X] if steps[1] == 1 else place[X] * steps[1])
+        spots = start.take(self._owner, mode="wrap")
+        spots += self._offset
+        corner = self._clip(spots, place, view) if len(self._edge) else _NONE
+        values = self._values
+        if frame.is_lit or self._store.level.faces.hides:
+            x, y = place[X] + view.left, place[Y] + view.top
+            height = self._heights(share / (1 << _BITS))
+            if self._store.level.faces.hides:
+                shown = self._in_front(x, y, height).take(self._owner)
+                spots *= shown
+                corner = corner[shown[corner]]
+            if frame.is_lit:
+                values = self._lit(frame, shader, x, y + pixel(height * frame.scale[1]))
+        return Strokes(spots, values, corner, self._depth, self._ends)
 
-    def _clip(
-        self, index: Array, drops: Array, x: Array, y: Array, start: Array, view: Box
-    ) -> Array:
-        """Fill in the pixels in view of drops that cross its edge."""
-        counts = self._count.take(drops)
-        drop = drops.repeat(counts)
-        entries = (self._ends.take(drops) - counts.cumsum()).repeat(counts)
-        entries += self._counting[: len(entries)]
-        stamp = self._entry.take(entries)
-        shown = view.holds(x.take(drop) + self._dx.take(stamp), y.take(drop) + self._dy.take(stamp))
-        entries = entries.compress(shown)
-        index[entries] = spots = start.take(drop.compress(shown)) + self._offset.take(entries)
-        corner: Array = entries.compress(spots == 0)
+    def _clip(self, spots: Array, place: Array, view: Box) -> Array:
+        pixels = place.take(self._edge_owner, 1)
+        pixels += self._edge_places
+        x, y = pixels.view(np.uint32)  # so that left of the view is beyond it too
+        outside = x >= view.width
+        outside |= y >= view.height
+        spots[self._edge.compress(outside)] = 0
+        corner: Array = self._edge.compress(x | y == 0)
         return corner
 
-    def _hidden(self, place: Array) -> Array:
-        level = self._store.level
-        faces = level.faces.at(*pixel(place[:Z] / self._scale))
-        hidden: Array = np.where(faces == WALL_TOP, level.wall_height, faces) > place[Z] + 2
-        return hidden
+    def _heights(self, share: float) -> Array:
+        start, end = self._drops.state[Z].take(self._near), self._drops.ahead[Z].take(self._near)
+        height: Array = (start + (end - start) * share) * (not self._side)
+        return height
 
-    def _lit(self, frame: Frame, shader: Shader, place: Array) -> Array:
+    def _on_map(self, x: Array, y: Array) -> tuple[Array, Array]:
+        return sampled(x, self._scale[0]), sampled(y, self._scale[1])
+
+    def _in_front(self, x: Array, y: Array, height: Array) -> Array:
+        level = self._store.level
+        faces = level.faces.at(*self._on_map(x, y))
+        shown: Array = np.where(faces == WALL_TOP, level.wall_height, faces) <= height + 2
+        return shown
+
+    def _lit(self, frame: Frame, shader: Shader, x: Array, ground_y: Array) -> Array:
         """A drop takes the light of the ground under it."""
         level = self._store.level
-        ground = place[:Z].copy()
-        if not self._side:
-            ground[Y] += place[Z] * frame.scale[1]
 
         def tiles() -> Array:
-            u, v = level.projection.tile_of(*pixel(ground / self._scale))
+            u, v = level.projection.tile_of(*self._on_map(x, ground_y))
             width, height = level.size
             flat: Array = v.clip(0, height - 1) * width + u.clip(0, width - 1)
             return flat
 
-        light = frame.light_at(tiles, *pixel(ground))
-        rows = (light * len(shader.drops) + self._kind).repeat(self._count)  # type: ignore[operator]
-        values: Array = shader.lit_drops.take(rows + self._parts.take(self._entry), mode="clip")
+        light = frame.light_at(tiles, x, ground_y)
+        assert light is not None
+        rows = (light * len(shader.drops) + self._inks()).take(self._owner)
+        values: Array = shader.lit_drops.take(
+            rows + self._look.parts.take(self._entry), mode="clip"
+        )
         return values

@@ -2,12 +2,11 @@
 
 from typing import Any
 
-import numpy as np
 import pygame
 
 from retroblood import checks
-from retroblood.box import Box
-from retroblood.render.canvas import Canvas
+from retroblood.box import NOWHERE, Box
+from retroblood.render.field import Field, box_round
 from retroblood.render.frame import Frame
 from retroblood.render.painter import Painter
 from retroblood.render.pixels import format_of
@@ -19,33 +18,35 @@ from retroblood.render.views import Views
 class _Painted:
     """One camera's stained sheet."""
 
-    def __init__(self, canvas: Canvas, image: pygame.Surface) -> None:
-        self.canvas = canvas
-        self.sheet = Sheet(image, canvas.raster.scale, canvas.view_size)
-        self.sheet.surface.set_alpha(None)
+    def __init__(self, field: Field, image: pygame.Surface) -> None:
+        self.field = field
+        self._sheet = Sheet(image, field.raster.scale, field.box)
+        self._sheet.surface.set_alpha(None)
+        self._on_image = (
+            self._sheet.bounds.encloses(field.raster.art_bounds) and field.raster.grain == 1
+        )
         self.stale: Box | None = None  # map pixels in which the image has changed
-        self._setup: tuple[int, Shader] | None = None
+        self._generation = 0
+        self._shader: Shader | None = None
 
     def draw(self, frame: Frame, shader: Shader) -> None:
-        canvas, sheet = self.canvas, self.sheet
-        changed = canvas.follow(frame.view)
-        if self._setup != (canvas.generation, shader):
-            sheet.fill(sheet.box)
-            self._setup, changed = (canvas.generation, shader), self._live(canvas.window, None)
-        sheet.cover(canvas.window)
+        field, sheet = self.field, self._sheet
+        change = field.follow(frame.view)
+        if field.generation != self._generation:
+            self._generation, self._shader, self.stale = field.generation, shader, None
+            sheet.box = NOWHERE
+        if field.box is not sheet.box:
+            sheet.move_to(field.box)
+        if change:
+            sheet.paint(change, shader, self._on_image)
         if self.stale:
-            area = canvas.raster.surface_under_map(self.stale)
+            area, self.stale = field.raster.surface_under_map(self.stale), None
             sheet.fill(area)
-            self.stale, changed = None, self._live(area, changed)
-        if changed is not None:
-            sheet.paint(canvas, changed, shader)
+            sheet.paint(field.stained(area), shader, self._on_image)
+        if shader is not self._shader:
+            self._shader = shader
+            sheet.paint(field.stained(field.window), shader, self._on_image)
         sheet.show(frame)
-
-    def _live(self, area: Box, also: Any) -> Any:
-        canvas = self.canvas
-        x, y, codes = (column[: canvas.size] for column in (canvas.x, canvas.y, canvas.code))
-        live = (area.holds(x, y) & (codes > 0)).nonzero()[0]
-        return live if also is None else np.concatenate([also, live])
 
 
 class Backdrop:
@@ -109,7 +110,7 @@ class Backdrop:
         if target != self._target:
             self._target = target
             self._converted = converted = self._in_format_of(surface)
-            self._views = Views(store, lambda canvas: _Painted(canvas, converted))
+            self._views = Views(store, lambda field: _Painted(field, converted))
             self._spans_level = Box(0, 0, *converted.get_size()).encloses(
                 store.level.terrain.bounds
             )
@@ -136,11 +137,13 @@ class Backdrop:
         key = frame.scale, view.width, view.height
         if key not in self._plain:
             self._plain = dict(list(self._plain.items())[-1:])  # this and one other, for a minimap
-            self._plain[key] = sheet = Sheet(image, frame.scale, key[1:])
+            self._plain[key] = sheet = Sheet(image, frame.scale, box_round(view, key[1:]))
             sheet.surface.set_colorkey(image.get_colorkey())
             sheet.surface.set_alpha(image.get_alpha())
-        self._plain[key].cover(view)
-        self._plain[key].show(frame)
+        sheet = self._plain[key]
+        if not sheet.box.encloses(view):
+            sheet.move_to(box_round(view, key[1:]))
+        sheet.show(frame)
 
 
 def _is_opaque(image: pygame.Surface) -> bool:

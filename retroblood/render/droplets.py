@@ -28,7 +28,7 @@ def _droplets(diameter: int, step: float, reach: int) -> tuple[Array, ...]:
     head = out <= radius + 0.05 - 0.2 * (diameter == 3)
     rim_width = max(1.0, diameter / 9)
     # Small drops have room for a rim only on the side away from the light.
-    rim = (out > radius - rim_width) & ((x + y > 0.3 * radius) | (diameter >= 7))
+    rim = (out > radius - rim_width) & ((x + y > 0.3 * radius) | (diameter >= 11))
     glint = np.hypot(x + 0.36 * radius, y + 0.36 * radius)
     highlight = (
         (glint <= max(0.22 * radius, glint.min())) & (x <= y + 0.6 * radius) & (diameter > 2)

@@ -1,7 +1,5 @@
 """What a blood pixel is, before the floor and the light give it a colour."""
 
-from typing import Any
-
 import numpy as np
 
 from retroblood.arrays import Array, scramble
@@ -16,7 +14,7 @@ GRADES = 1 << GRADE_BITS
 STAGES = 4  # fresh, settled, drying, dry
 UNEVENNESS = 700  # steps of the drying clock by which a pixel may be ahead of its stain
 POOL_LEAD = 768  # a pool's key is this much younger than it is, so wet pools swallow marks
-NEVER = 2**31 - 1
+NEVER = 1 << 30
 _STAGE_STEPS = 644
 _FIRST_STAGE_AT = DRY - (STAGES - 1) * _STAGE_STEPS
 _DRYING_STEP = 16  # the picture dries this many steps at a time
@@ -28,21 +26,38 @@ def _head_starts() -> Array:
     keys = np.arange(1 << _LOW_BITS)
     ahead = scramble(keys >> BIRTH_SHIFT, 3) * UNEVENNESS
     starts = np.where(keys % GRADES >= FRINGE, POOL_LEAD, ahead) - _FIRST_STAGE_AT
+    starts[keys % GRADES == CLEAN] = -NEVER  # so that a clean pixel keeps the code 0
     return starts.astype(np.int32)
 
 
 _HEAD_STARTS = _head_starts()
 _STAGE_AT = (np.arange(STAGES * _STAGE_STEPS) // _STAGE_STEPS).astype(np.int32)
-_STAGE_ENDS = np.array([_STAGE_STEPS, 2 * _STAGE_STEPS, 3 * _STAGE_STEPS, NEVER // 2], np.int32)
+_STAGE_CODES = _STAGE_AT << 8
+_ROWS = ((np.arange(1 << _LOW_BITS) & (1 << BIRTH_SHIFT) - 1) * STAGES << 8).astype(np.int32)
+_STAGE_ENDS = np.array([_STAGE_STEPS, 2 * _STAGE_STEPS, 3 * _STAGE_STEPS, NEVER], np.int32)
 
 
 def drawn_time(now: int) -> int:
     return now & -_DRYING_STEP
 
 
-def codes_of(keys: Array, now: int) -> tuple[Any, Any]:
-    """Each pixel's row in a shading table, times 256, and when it next dries a stage."""
-    start = (keys >> BIRTH_SHIFT) - _HEAD_STARTS.take(keys & (1 << _LOW_BITS) - 1)
-    stage = _STAGE_AT.take(now - start, mode="clip")
-    codes = ((keys & (1 << BIRTH_SHIFT) - 1) * STAGES + stage) << 8
-    return codes, start + _STAGE_ENDS.take(stage)
+def _ages(keys: Array, low: Array, now: int) -> Array:
+    ages: Array = _HEAD_STARTS.take(low, mode="wrap")
+    ages -= keys >> BIRTH_SHIFT
+    ages += now
+    return ages
+
+
+def codes_of(keys: Array, now: int) -> Array:
+    """Each pixel's row in a shading table, times 256. A key of 0 gives 0."""
+    low = np.bitwise_and(keys, (1 << _LOW_BITS) - 1, dtype=np.intp)
+    codes: Array = _STAGE_CODES.take(_ages(keys, low, now), mode="clip")
+    codes += _ROWS.take(low, mode="wrap")
+    return codes
+
+
+def next_stage_at(keys: Array, now: int) -> Array:
+    """When each pixel next dries a stage: about NEVER if it is dry or clean."""
+    ages = _ages(keys, keys & (1 << _LOW_BITS) - 1, now).clip(None, _STAGE_ENDS[-2])
+    due: Array = _STAGE_ENDS.take(_STAGE_AT.take(ages, mode="clip")) - ages + now
+    return due

@@ -68,8 +68,8 @@ PART_COLORS = {
 }
 
 
-def shades_for(look: str, height: Array, solid: bool, shift: float = 0) -> Array:
-    """[grade, stage, floor] -> a slot of the ramp, or BARE. `shift` darkens the whole."""
+def shades_for(look: str, height: Array, solid: bool, shift: Array) -> Array:
+    """[grade, stage, floor] -> a slot of the ramp, or BARE. `shift` darkens, by the floor."""
     slots = np.full((g.GRADES, g.STAGES, len(height)), BARE, np.uint8)
     if solid:
         for name, slot in ((g.DROPLET, 15), (g.CORE, 7), (g.GLINT, 5)):

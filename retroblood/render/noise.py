@@ -39,13 +39,15 @@ def noise_for(across: float, down: float) -> Noise:
 
     rough = field(1, (0.8, 1), (0.3, 0.55), (0.11, 0.3))
     edge = np.exp(0.36 * rough.clip(-2, 2.6)).astype(np.float32)
-    swirl, patches = field(2, (0.42, 1)), field(3, (0.4, 1), (1.0, 0.5))
-    above = swirl > 0.45
+    swirl, patches = field(2, (0.6, 1), (0.3, 0.25)), field(3, (0.7, 1), (1.4, 0.5))
+    above = swirl > 0.2
     # Only the rims that face the light, up and to the left, so that they read as reflections.
     curl = above & ~(np.roll(above, 1, 0) & np.roll(above, 1, 1))
     for depth in range(2, int(across / 48) + 2):
         curl |= above & ~np.roll(above, depth, 0)
-    gloss = np.select([curl & (patches > 0.55), curl & (patches > -0.1)], [CURL, SHEEN], THICK)
+    gloss = np.select(
+        [curl & (patches + 0.3 * rough > 0.45), curl & (patches > -0.6)], [CURL, SHEEN], THICK
+    )
     drying = (0.5 + 0.2 * patches.T + 0.12 * rough).clip(0, 1) * UNEVENNESS
     edge = np.pad(edge, (0, PIECE + 2), "wrap")
     return Noise(period, edge, gloss.astype(np.int32).ravel(), drying.astype(np.int32).ravel())

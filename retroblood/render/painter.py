@@ -67,13 +67,14 @@ class Painter:
         if self.shows_stains() and frame.view.area:
             self._overlays.of(frame).draw(frame, self.shader(frame))
 
-    def drop_strokes(self, frame: Frame) -> Strokes | None:
+    def drop_strokes(self, frame: Frame, by_depth: bool = True) -> Strokes | None:
         if not (len(self.world.drops) and self.is_on and frame.view.area):
             return None
-        return self._airborne.strokes(frame, self.shader(frame), self.world.between)
+        return self._airborne.strokes(frame, self.shader(frame), self.world.between, by_depth)
 
     def draw_drops(self, frame: Frame) -> None:
-        if strokes := self.drop_strokes(frame):
+        # Isometric games may draw drops in slices of depth, and must get the same picture.
+        if strokes := self.drop_strokes(frame, self.store.level.projection.isometric):
             strokes.draw(frame)
 
     def shader(self, frame: Frame) -> Shader:

@@ -16,6 +16,7 @@ class Relief(NamedTuple):
     """`height` is indexed by floor brightness or palette index, in standard deviations."""
 
     height: Array
+    gloom: Array  # shades by which blood is darker there, because the art around is dark
     color: Array | None  # the art's mean, where there is art
 
 
@@ -25,10 +26,15 @@ def _unknown() -> Array:
     return height
 
 
-def _of_art(patches: list[Array]) -> Array:
+def _gloom_of(brightness: Array | float) -> Array:
+    gloom: Array = np.clip(1.45 * np.log2(105 / (brightness + 10)), -0.6, 2.4)
+    return gloom
+
+
+def _of_art(patches: list[Array]) -> tuple[Array, Array]:
     """Each brightness is judged against the patches in which it occurs, so that a map of dark
     stone and pale sand has cracks and tops in both, and a flat colour has neither."""
-    total, weight = np.zeros(256), np.zeros(256)
+    total, weight, around = np.zeros((3, 256))
     for patch in patches:
         brightness = brightness_of(patch)
         counts = np.bincount(brightness, minlength=256)
@@ -36,13 +42,16 @@ def _of_art(patches: list[Array]) -> Array:
         spread = max(np.sqrt(counts @ (_LEVELS - mean) ** 2 / len(patch)), 3 + 0.07 * mean)
         total += counts * (_LEVELS - mean) / spread
         weight += counts
+        around += counts * mean
     seen = weight.nonzero()[0]
-    total, weight = (np.convolve(sums, [1, 2, 3, 2, 1], "same") for sums in (total, weight))
+    total, weight, around = (
+        np.convolve(s, [1, 2, 3, 2, 1], "same") for s in (total, weight, around)
+    )
     heights = total[seen] / weight[seen]
     levels = [min(-1, seen[0] - 256), seen[0] * 0.4 - 1, *seen, seen[-1] + 40]
     extended = [-2.5, min(-2, heights[0]), *heights, max(0.5, heights[-1])]
-    height: Array = np.interp(_LEVELS, levels, extended)
-    return height.clip(-2.5, 2.5)
+    gloom = _gloom_of(np.interp(_LEVELS, seen, around[seen] / weight[seen]))
+    return np.interp(_LEVELS, levels, extended).clip(-2.5, 2.5), gloom
 
 
 def relief_of(
@@ -58,17 +67,18 @@ def relief_of(
         darkest, brightest = stated
         height = (_LEVELS - (darkest + brightest) / 2) * 4 / max(brightest - darkest, 16)
         height = height.clip(-2.5, 2.5)
+        gloom = _gloom_of(np.full(256, (darkest + brightest) / 2))
     else:
-        height = _of_art(patches) if patches else _unknown()
+        height, gloom = _of_art(patches) if patches else (_unknown(), np.zeros(256))
     if indexed is None or colors is None:
-        return Relief(height, mean)
-    height = height[brightness_of(colors)]
+        return Relief(height, gloom, mean)
+    height, gloom = height[brightness_of(colors)], gloom[brightness_of(colors)]
     if not (stated or patches):
         for run in indexed.runs:
             shades = [index for index in run if index < 256]
             if len(shades) >= _SHORTEST_RUN:
                 height[shades] = np.linspace(3, -3.6, len(shades)).clip(-2.5, 2.5)
-    return Relief(height, mean)
+    return Relief(height, gloom, mean)
 
 
 def padded_colors(palette: Palette) -> Array:

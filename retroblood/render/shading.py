@@ -78,7 +78,7 @@ class Shader:
         """[row, unlit floor] -> an index or a colour, and whether the floor shows instead."""
         inks, bare = [], []
         for kind, ramp in zip(self._kinds, self._ramps, strict=True):
-            shift = self._contrast_shift(ramp)
+            shift = self._contrast_shift(ramp) + self._relief.gloom
             slots = shades_for(self._look, self._relief.height, kind.solid, shift)
             ink = ramp[np.minimum(slots, SHADES - 1)]
             if self._look == "anatomy":

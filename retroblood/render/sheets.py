@@ -5,13 +5,11 @@ import pygame
 
 from retroblood.arrays import Array
 from retroblood.box import NOWHERE, Box
-from retroblood.render.canvas import SLACK, Canvas
+from retroblood.render.field import Change
 from retroblood.render.frame import Frame
 from retroblood.render.pixels import Pixels
 from retroblood.render.raster import Scale, sampled
 from retroblood.render.shading import Shader
-
-_MARGIN = 32
 
 
 def blank_like(model: pygame.Surface, size: tuple[int, int]) -> pygame.Surface:
@@ -41,28 +39,19 @@ def scaled_bounds(image: pygame.Surface, scale: Scale) -> Box:
 
 
 class Sheet:
-    """Holds `box` of the enlarged image, with a canvas's stains painted in if it is given one."""
+    """Holds `box` of the enlarged image, and any stains that are painted into it."""
 
-    def __init__(self, image: pygame.Surface, scale: Scale, view_size: tuple[int, int]) -> None:
+    def __init__(self, image: pygame.Surface, scale: Scale, box: Box) -> None:
         self._image, self._scale = image, scale
         self.bounds = scaled_bounds(image, scale)
-        width, height = (side + SLACK + 2 * _MARGIN for side in view_size)
-        self.surface = blank_like(image, (width, height))
+        self.surface = blank_like(image, (box.width, box.height))
         self.box = NOWHERE
 
-    def cover(self, window: Box) -> None:
-        """Scroll so as to hold a window, and fill in what that uncovers."""
-        if self.box.encloses(window):
-            return
-        width, height = self.surface.get_size()
-        left, top = (
-            window.left - (width - window.width) // 2,
-            window.top - (height - window.height) // 2,
-        )
-        box = Box(left, top, left + width, top + height)
+    def move_to(self, box: Box) -> None:
+        """Scroll to another box of the same size, and fill in what that uncovers."""
         old, self.box = self.box, box
         if old.overlap(box).area:
-            self.surface.scroll(old.left - left, old.top - top)
+            self.surface.scroll(old.left - box.left, old.top - box.top)
         for strip in box.without(old):
             self.fill(strip)
 
@@ -81,26 +70,38 @@ class Sheet:
             part = source[rows, x[0] : x[-1] + 1].take(x - x[0], 1).take(repeats, 0)
         _rows_of(self.surface)[area.within(self.box)] = part
 
-    def paint(self, canvas: Canvas, slots: Array, shader: Shader) -> None:
-        x, y = canvas.x.take(slots), canvas.y.take(slots)
-        codes = canvas.code.take(slots)
-        area = self.box.overlap(self.bounds)
-        if not (area.encloses(canvas.window) and codes.all()):  # freed pixels may lie far behind
-            held = area.holds(x, y) & (slots > 0)
-            # A freed pixel may be stained anew under another slot, which must then come last.
-            order = np.concatenate(
-                [(held & (codes == 0)).nonzero()[0], (held & (codes > 0)).nonzero()[0]]
-            )
-            x, y, codes = x.take(order), y.take(order), codes.take(order)
+    def paint(self, change: Change, shader: Shader, on_image: bool) -> None:
+        """Paint a change of the field that has this sheet's box. `on_image` vouches for all of it."""
+        (spots, codes), (left, top, right, _) = change, self.box
+        y = spots // (right - left)
         with Pixels(self._image) as image, Pixels(self.surface) as sheet:
-            column, row = (x, y) if self._scale == (1, 1) else canvas.raster.map_of_surface(x, y)
-            floor = image.read(row * image.row + column * image.column)
-            spot = (y - self.box.top) * sheet.row + (x - self.box.left) * sheet.column
-            sheet.write(spot, shader.shade(floor, codes))
+            if self._scale == (1, 1) and on_image:
+                source = _repitched(spots, y, right - left, image)
+                source += top * image.row + left * image.column
+            else:
+                x, y = spots - y * (right - left) + left, y + top
+                held = self.bounds.holds(x, y)
+                x, y, spots, codes = x[held], y[held], spots[held], codes[held]
+                source = (
+                    sampled(y, self._scale[1]).clip(0, self._image.get_height() - 1) * image.row
+                )
+                source += (
+                    sampled(x, self._scale[0]).clip(0, self._image.get_width() - 1) * image.column
+                )
+                y -= top
+            if sheet.row != right - left:
+                spots = _repitched(spots, y, right - left, sheet)
+            sheet.write(spots, shader.shade(image.read(source), codes))
 
     def show(self, frame: Frame) -> None:
-        view, (left, top) = frame.view, frame.corner
-        x0, y0, x1, y1 = view.overlap(self.bounds)
+        view, (left, top), box = frame.view, frame.corner, self.box
+        x0, y0, x1, y1 = view if self.bounds.encloses(view) else view.overlap(self.bounds)
         if x0 < x1 and y0 < y1:
-            area = x0 - self.box.left, y0 - self.box.top, x1 - x0, y1 - y0
+            area = x0 - box.left, y0 - box.top, x1 - x0, y1 - y0
             frame.surface.blit(self.surface, (left + x0 - view.left, top + y0 - view.top), area)
+
+
+def _repitched(spots: Array, rows: Array, width: int, pixels: Pixels) -> Array:
+    index: Array = rows * (pixels.row - width * pixels.column)
+    index += spots if pixels.column == 1 else spots * pixels.column
+    return index

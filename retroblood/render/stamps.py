@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from retroblood.arrays import Array, grown, ragged, scramble
+from retroblood.arrays import Array, counting, grown, ragged, scramble
 from retroblood.render.figures import UPRIGHT, strokes_of
 from retroblood.render.figures.strokes import Strokes
 from retroblood.store import shapes
@@ -24,7 +24,8 @@ class Stamps:
         self._start = np.zeros(shapes.SHAPES, np.int64)
         self._count = np.full(shapes.SHAPES, -1, np.int64)
         self._pixels = np.zeros((0, 4), np.int32)  # x, y, grade, and a spare for alignment
-        self._extents = np.zeros((shapes.SHAPES, 4), np.int16)
+        self._reach = np.zeros(shapes.SHAPES, np.int32)
+        self._flat: dict[int, Array] = {}
         self._used = 0
 
     def warm(self) -> None:
@@ -36,24 +37,40 @@ class Stamps:
 
     def counts(self, shape: Array) -> Array:
         counts: Array = self._count.take(shape)
-        if len(counts) and counts.min() < 0:
+        if len((counts < 0).nonzero()[0]):
             if self._used > _MAX_PIXELS:
                 self._count[:], self._used = -1, 0
             self._make(np.unique(shape[self._count.take(shape) < 0]))
             counts = self._count.take(shape)
         return counts
 
-    def extents(self, shape: Array) -> Array:
-        """Each stamp's least x and y, then its greatest."""
+    def reach(self, shape: Array) -> Array:
+        """How many pixels each stamp extends from its centre."""
         self.counts(shape)
-        return self._extents.take(shape, 0).astype(np.int32)
+        return self._reach.take(shape)
+
+    def _entries(self, shape: Array) -> tuple[Array, Array]:
+        counts = self.counts(shape)
+        index = self._start.take(shape)
+        index += counts
+        index -= counts.cumsum()
+        index = index.repeat(counts)
+        index += counting(len(index))
+        return index, counts
+
+    def lay_flat(self, shape: Array, spots: Array, tints: Array, pitch: int) -> tuple[Array, Array]:
+        """The spots and keys of marks that lie wholly within a flat array."""
+        index, counts = self._entries(shape)
+        if (table := self._flat.get(pitch)) is None:
+            self._flat = dict(list(self._flat.items())[-3:])
+            table = self._flat[pitch] = _flattened(self._pixels[: self._used], pitch)
+        packed = table.take(index, mode="wrap")
+        packed += ((spots << 32) + tints).repeat(counts)
+        return packed >> 32, packed.astype(np.int32)
 
     def lay(self, shape: Array, places: Array) -> tuple[Array, Array]:
         """Add each stamp's (x, y, grade, 0) to its mark's row of four. Also returns the counts."""
-        counts = self.counts(shape)
-        ends = counts.cumsum()
-        index = (self._start.take(shape) - ends + counts).repeat(counts)
-        index += np.arange(len(index))
+        index, counts = self._entries(shape)
         pixels = self._pixels.take(index, 0)
         pixels += places.repeat(counts, 0)
         return pixels, counts
@@ -63,7 +80,7 @@ class Stamps:
         for family in np.unique(families).tolist():
             batch = missing[families == family]
             down = self._rise if family in UPRIGHT else self._down
-            strokes = [self._flatten(s, len(batch)) for s in strokes_of(family, batch)]
+            strokes = [self._spread(s, len(batch)) for s in strokes_of(family, batch)]
             columns = [np.concatenate(column) for column in zip(*strokes, strict=True)]
             packed = np.unique(_rasterise(batch, self._across, down, *columns))
             # Of one pixel's strokes the last has the highest grade.
@@ -77,16 +94,28 @@ class Stamps:
             pixels[:, 2] = packed & 15
             drawn = batch[counts > 0]
             firsts = self._start[drawn] - self._used
-            self._extents[drawn, :2] = np.minimum.reduceat(pixels[:, :2], firsts)
-            self._extents[drawn, 2:] = np.maximum.reduceat(pixels[:, :2], firsts)
+            self._reach[drawn] = np.maximum.reduceat(abs(pixels[:, :2]).max(1), firsts)
+            self._extend_flat(pixels)
             self._used += len(packed)
 
-    def _flatten(self, strokes: Strokes, count: int) -> list[Array]:
+    def _extend_flat(self, pixels: Array) -> None:
+        for pitch, table in self._flat.items():
+            table = self._flat[pitch] = grown(table, self._used + len(pixels))
+            table[self._used : self._used + len(pixels)] = _flattened(pixels, pitch)
+
+    def _spread(self, strokes: Strokes, count: int) -> list[Array]:
         owner = np.arange(count)[:, None]
         fields = np.broadcast_arrays(owner, *strokes[:5], strokes.solidity)
         least = max(strokes.shows_from, 0.35 * self._coarse)
         shown = np.maximum(fields[2], fields[4]) * self._across >= least
         return [field[shown] for field in fields]
+
+
+def _flattened(pixels: Array, pitch: int) -> Array:
+    """Offset and grade share a word, so that both are fetched and added at once."""
+    x, y, grade, _ = pixels.T.astype(np.int64)
+    packed: Array = (y * pitch + x << 32) + grade
+    return packed
 
 
 def _rasterise(batch: Array, across: float, down: float, *strokes: Array) -> Array:
@@ -120,7 +149,7 @@ def _rasterise(batch: Array, across: float, down: float, *strokes: Array) -> Arr
         # Seeded by the pixel and the pose alone, so a blot's rim stays put as it grows.
         luck = scramble((packed >> 4 & 0xFFFFFF) + (batch[packed >> 28] & 252) * 7919, 43)
         radius = radius + along * taper
-        radius += np.minimum(0.3 * radius, 0.9) * (luck - 0.5)
+        radius += np.minimum(0.25 * radius, 0.6) * (luck - 0.5)
         on_line = (abs(x) <= 0.5) & (abs(y) <= 0.5 * squash) & (abs(x) + abs(y) / squash <= 0.9)
         inside = (x * x + y * y <= radius * radius) | on_line
         found.append(packed[inside & (luck * 97 % 1 < solid)])

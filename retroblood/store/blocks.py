@@ -15,7 +15,7 @@ class Blocks:
     def __init__(self, size: tuple[int, int], projection: Projection) -> None:
         self._projection = projection
         across, down = (-(-side >> BLOCK_BITS) for side in size)
-        self._range = Box(0, 0, across, down)
+        self.range = Box(0, 0, across, down)
         self._rows = np.zeros((down, across), np.int32)
         self.volume = [0]
         self.phase = [0]  # spreads the blocks' chores over the ticks
@@ -46,22 +46,27 @@ class Blocks:
 
     def rows_of(self, u: Array, v: Array) -> Array:
         """The row for each tile. Every tile must lie on the level."""
-        places = (v >> BLOCK_BITS) * self._range.right + (u >> BLOCK_BITS)
+        places = (v >> BLOCK_BITS) * self.range.right + (u >> BLOCK_BITS)
         rows: Array = self._rows.take(places)
-        if not rows.all():
-            for index in (rows == 0).nonzero()[0].tolist():
-                rows[index] = self.row_of(int(u[index]), int(v[index]))
+        for index in (rows == 0).nonzero()[0].tolist():
+            rows[index] = self.row_of(int(u[index]), int(v[index]))
         return rows
 
     def rows_at(self, x: Array, y: Array) -> Array:
         return self.rows_of(*self._projection.tile_of(x.astype(np.int64), y.astype(np.int64)))
 
+    def rows_in(self, blocks: Box) -> Array:
+        """The rows of a range of blocks that lies on the level, [down, across]."""
+        return self._rows[blocks.within(self.range)]
+
     def rows_under(self, pixels: Box) -> Array:
         left, top, right, bottom = self._projection.tiles_under(pixels)
-        blocks = Box(left >> BLOCK_BITS, top >> BLOCK_BITS, -(-right >> BLOCK_BITS), 0)
-        blocks = blocks._replace(bottom=-(-bottom >> BLOCK_BITS)).overlap(self._range)
+        end_across, end_down = -(-right >> BLOCK_BITS), -(-bottom >> BLOCK_BITS)
+        blocks = Box(left >> BLOCK_BITS, top >> BLOCK_BITS, end_across, end_down).overlap(
+            self.range
+        )
         if not blocks.area:
             return np.zeros(0, np.int32)
-        rows = self._rows[blocks.within(self._range)]
+        rows = self.rows_in(blocks)
         stained: Array = rows[rows > 0]
         return stained

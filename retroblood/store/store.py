@@ -11,7 +11,7 @@ from retroblood.store.blocks import Blocks
 from retroblood.store.clock import BIRTH_SHIFT, MAX_KINDS, Clock, birth_of
 from retroblood.store.journal import Journal
 from retroblood.store.ledger import Ledger
-from retroblood.store.marks import TINT, Marks
+from retroblood.store.marks import FED, TINT, Marks
 from retroblood.store.puddles import Puddles
 from retroblood.store.shapes import REACH
 
@@ -112,6 +112,13 @@ class Store:
     def pass_time(self, ticks: int) -> None:
         if wound := self.clock.advance(ticks, self.config.dry_time):
             self._wind_back(wound)
+
+    def wind_back_ticks(self, ticks: int) -> None:
+        self.clock.tick -= ticks
+        for puddle in self.puddles.tiles.values():
+            puddle.fed = max(0, puddle.fed - ticks)
+        fed = self.marks.records[:, FED]
+        np.maximum(fed - ticks, 0, out=fed)
 
     def _wind_back(self, steps: int) -> None:
         for puddle in self.puddles.tiles.values():

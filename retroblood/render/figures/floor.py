@@ -19,19 +19,21 @@ def star(shape: Array, radius: Array, pose: Array) -> list[Strokes]:
     lean = np.minimum(slant, 3) / 3  # 0 for a drop that fell straight down
     tip = width * (1 - 0.3 * lean)
     body = Strokes(ahead * (width - length), width, ahead * (length - tip), tip, BLOB, 0)
-    around = (np.arange(7) + 0.8 * roll(shape, 7, 2) - 3.4) / 7
-    around = around * (1 - 0.4 * lean)
+    around = (np.arange(6) + 0.9 * roll(shape, 6, 2) - 2.95) / 6 * (1 - 0.42 * lean)
     forward = np.cos(math.tau * around)
-    rim = (length * forward + 1j * width * np.sin(math.tau * around)) * 0.72
-    reach = (0.35 + 0.9 * roll(shape, 7, 3) ** 2) * (1 + 0.8 * lean * forward)
-    ends = rim + turn(around * (1 - 0.3 * lean)) * radius * (0.3 + reach)
-    spines = Strokes(ahead * rim, 0.3 * width, ahead * ends, 0.04 * width, BLOB, 0.5)
+    rim = (length * forward + 1j * width * np.sin(math.tau * around)) * 0.6
+    reach = (0.15 + 1.1 * roll(shape, 6, 3) ** 2) * (1 + 0.6 * lean * forward)
+    outward = ahead * turn(around * (1 - 0.35 * lean)) * radius
+    ends = ahead * rim + outward * (0.45 + reach)
+    spines = Strokes(ahead * rim, 0.42 * width, ends, 0.03 * width, BLOB, 0.72)
+    # The longest spines throw off a bead.
+    beads = dot(ends + 0.55 * outward, 0.15 * radius * (reach > 0.8), DROPLET, 0.42)
     tail_end = ahead * (length + radius * lean * (0.7 + 1.1 * roll(shape, 1, 4)))
-    tail = Strokes(ahead * length * 0.6, 0.42 * width * (lean > 0), tail_end, 0, BLOB, 0.34)
+    tail = Strokes(ahead * length * 0.6, 0.42 * width * (lean > 0), tail_end, 0, BLOB, 0.42)
     scatter = (roll(shape, 3, 5) - 0.5) * (1 - 0.87 * np.sqrt(lean))
     beyond = ahead * turn(scatter) * (length + radius * (1.2 + 2.4 * roll(shape, 3, 6)))
-    droplets = dot(beyond, radius * (0.06 + 0.2 * roll(shape, 3, 7)), DROPLET, 0.36)
-    return [body, spines, tail, droplets, *wet_middle(width)]
+    droplets = dot(beyond, radius * (0.06 + 0.2 * roll(shape, 3, 7)), DROPLET, 0.4)
+    return [body, spines, beads, tail, droplets, *wet_middle(width)]
 
 
 def footprint(shape: Array, radius: Array, pose: Array) -> list[Strokes]:
