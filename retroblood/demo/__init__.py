@@ -1,1 +1,1 @@
-"""The demo, and the viewer for a Tiled map."""
+"""The demo and its lab: a small game on the public API, and a viewer for Tiled maps."""

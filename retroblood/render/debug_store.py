@@ -62,7 +62,7 @@ def _dots(pen: Pen, x: Array, y: Array) -> None:
 def _draw_blocks(store: Store, pen: Pen, tiles: Box, size: int) -> None:
     blocks, cap, projection = store.blocks, store.config.block_cap, store.level.projection
     seen = Box.around(*(side / _BLOCK for side in tiles))
-    rows = blocks._rows[seen.top : seen.bottom, seen.left : seen.right]
+    rows = blocks.rows_in(seen)
     volumes = np.take(blocks.volume, rows)
     fullest = np.argwhere(volumes)[np.argsort(volumes[volumes > 0], kind="stable")][-_MAX_BLOCKS:]
     for down, across in fullest.tolist():
