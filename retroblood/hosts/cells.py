@@ -7,8 +7,8 @@ import pygame
 
 from retroblood.arrays import Array
 from retroblood.box import Box
-from retroblood.render.canvas import SLACK, Canvas
-from retroblood.render.changes import Changes
+from retroblood.render.changes import Changes, News
+from retroblood.render.field import Field
 from retroblood.render.shading import Shader
 
 Cell = tuple[int, int]
@@ -24,45 +24,44 @@ class Cells:
     """Cells wrap round two stacks of tiles: their floors, flattened, and their blood."""
 
     def __init__(
-        self, canvas: Canvas, tile_size: tuple[int, int], floor_of: Callable[[Cell], Images]
+        self, field: Field, tile_size: tuple[int, int], floor_of: Callable[[Cell], Images]
     ) -> None:
-        self.canvas = canvas
+        self.field = field
         self.stains: dict[Cell, pygame.Surface] = {}
-        self._changes, self._floor_of = Changes(canvas), floor_of
+        self._changes, self._floor_of = Changes(field), floor_of
         self._width, self._height = tile_size
-        self._columns, self._rows = (
-            (side + SLACK) // tile + 2
-            for side, tile in zip(canvas.view_size, tile_size, strict=True)
-        )
+        self._columns = field.box.width // self._width + 2
+        self._rows = field.box.height // self._height + 2
         shape = self._columns * self._rows, self._height, self._width
         self._floors, self._blood = np.zeros(shape, np.uint32), np.zeros(shape, np.uint32)
         self._shaded_on: dict[Cell, Images] = {}
 
     def follow(self, view: Box, shader: Shader, redrawn: set[Cell]) -> set[Cell]:
         """Catch up, and return the cells that changed. Those `redrawn` may have a new floor."""
-        news = self._changes.follow(view, shader)
+        afresh, batches = self._changes.follow(view, shader)
         changed: set[Cell] = set()
-        if news is not None:
-            if news.afresh:
-                changed.update(self.stains)
-                for cell in changed:
-                    self._blood[self._place(cell)] = 0
-                    del self.stains[cell], self._shaded_on[cell]
-            # What goes is first, since what comes may wrap round to the same place.
-            changed |= self._wipe(news.slots.compress(news.after == 0))
-            changed |= self._paint(news.slots.compress(news.after), shader)
-        refloored = [cell for cell in redrawn & self.stains.keys() if self._flatten(cell)]
-        if refloored:
-            changed |= self._paint(self._slots_in(refloored), shader)
+        if afresh:
+            changed.update(self.stains)
+            for cell in changed:
+                self._forget(cell)
+        for news in batches:
+            changed |= self._paint(news, shader)
+        for x, y in redrawn & self.stains.keys():
+            if self._flatten((x, y)):
+                area = Box(0, 0, self._width, self._height).moved(x * self._width, y * self._height)
+                changed |= self._paint(self._changes.stained(area), shader)
         return changed
+
+    def _forget(self, cell: Cell) -> None:
+        self._blood[self._place(cell)] = 0
+        del self.stains[cell], self._shaded_on[cell]
 
     def _place(self, cell: Cell) -> int:
         return cell[1] % self._rows * self._columns + cell[0] % self._columns
 
-    def _locate(self, slots: Array) -> tuple[Array, set[Cell]]:
+    def _locate(self, x: Array, y: Array) -> tuple[Array, set[Cell]]:
         """Where some pixels lie in the stacks, and the cells that they are in."""
         width, height = self._width, self._height
-        x, y = self.canvas.x.take(slots), self.canvas.y.take(slots)
         u, v = x // width, y // height
         left, top = int(u.min()), int(v.min())
         places = v - v // self._rows * self._rows
@@ -73,27 +72,27 @@ class Cells:
         rows, columns = np.divmod(used.nonzero()[0], self._columns)
         columns, rows = (columns - left) % self._columns + left, (rows - top) % self._rows + top
         spots = (places * height + y - v * height) * width + x - u * width
-        return spots.astype(np.intp), set(zip(columns.tolist(), rows.tolist(), strict=True))
+        return spots, set(zip(columns.tolist(), rows.tolist(), strict=True))
 
-    def _wipe(self, slots: Array) -> set[Cell]:
-        if not len(slots):
-            return set()
-        spots, cells = self._locate(slots)
+    def _paint(self, news: News, shader: Shader) -> set[Cell]:
+        gone = news.after == 0
+        if not gone.any():
+            return self._stain(news, shader)
+        changed = set() if gone.all() else self._stain(news.where(~gone), shader)
+        spots, cells = self._locate(news.x.compress(gone), news.y.compress(gone))
         self._blood.ravel()[spots] = 0
         for cell in cells:
-            if not self._blood[self._place(cell)].any():
-                del self.stains[cell], self._shaded_on[cell]
-        return cells
+            if not np.count_nonzero(self._blood[self._place(cell)]):
+                self._forget(cell)
+        return changed | cells
 
-    def _paint(self, slots: Array, shader: Shader) -> set[Cell]:
-        if not len(slots):
-            return set()
-        spots, cells = self._locate(slots)
+    def _stain(self, news: News, shader: Shader) -> set[Cell]:
+        spots, cells = self._locate(news.x, news.y)
         for cell in cells - self.stains.keys():
             self.stains[cell] = surface_on(self._blood[self._place(cell)])
             self._flatten(cell)
         floor = self._floors.take(spots)
-        shaded = shader.shade(floor, self.canvas.code.take(slots))
+        shaded = shader.shade(floor, news.after)
         # Where the floor pokes through, the pixel is transparent but not 0, which means clean.
         self._blood.ravel()[spots] = np.where(shaded == floor, 1, shaded)
         return cells
@@ -108,12 +107,3 @@ class Cells:
         pixels[:] = 0
         surface_on(pixels).fblits([(image, (0, 0)) for image in images])
         return True
-
-    def _slots_in(self, cells: list[Cell]) -> Array:
-        canvas = self.canvas
-        wanted = np.zeros((self._rows, self._columns), bool)
-        wanted.ravel()[[self._place(cell) for cell in cells]] = True
-        u, v = canvas.x[: canvas.size] // self._width, canvas.y[: canvas.size] // self._height
-        inside = wanted[v % self._rows, u % self._columns] & (canvas.code[: canvas.size] != 0)
-        slots: Array = inside.nonzero()[0]
-        return slots

@@ -15,7 +15,7 @@ _OVERHEAD = re.compile(
 
 
 class Layers:
-    """Stains go on the layer `top`. It and those below are the floor, from which they take shade."""
+    """Stains go on the layer `top`. It and those below are the floor, which shades them."""
 
     def __init__(self, data: Any, floor: Any, canopy: Any) -> None:
         self._all = sorted(data.visible_tile_layers)

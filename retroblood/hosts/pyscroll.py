@@ -89,7 +89,7 @@ class Attachment:
         surface.set_clip(rect)
         try:
             frame = self._painter.frame(surface, (-x, -y), scale, None, None)
-            if (strokes := self._painter.drop_strokes(frame)) is not None:
+            if (strokes := self._painter.drop_strokes(frame, by_depth=False)) is not None:
                 if self._layers.canopy:
                     strokes = self._stained.canopy.cut(strokes, frame)
                 strokes.draw(frame)

@@ -15,7 +15,7 @@ from retroblood.box import Box
 from retroblood.checks import PointLike
 from retroblood.render.frame import Frame, color_key_of
 from retroblood.render.painter import Painter
-from retroblood.render.pieces import Layout, Piece, Pieces, Tile
+from retroblood.render.pieces import OWN, Layout, Piece, Pieces, Tile, X, Y
 from retroblood.render.pixels import Pixels, format_of, steps_of
 from retroblood.render.shading import Shader
 from retroblood.render.views import Views
@@ -144,7 +144,7 @@ class TileFrame:
             seen = floor.tobytes()
             if shading != piece.shading or seen != piece.floor:
                 piece.shading, piece.floor = shading, seen
-                codes = self._pieces.canvas.code.take(layout.slots)
+                codes = self._pieces.changes.codes_at(layout.spots)
                 piece.shaded = self._shader.shade(floor, codes, light, self._key)
                 if self._rounded:
                     self._kept.shade_once(self._shader, floor, piece.shaded)
@@ -167,7 +167,7 @@ class TileFrame:
             shader = self._shader
             if format_of(stained) is not shader.form:
                 shader = self._painter.shader_for(stained)
-            codes = self._pieces.canvas.code.take(layout.slots)
+            codes = self._pieces.changes.codes_at(layout.spots)
             lit, key = self._light(piece, layout) if frame.is_lit else None, color_key_of(stained)
             with Pixels(stained, (x + box.left, y + box.top)) as pixels:
                 shaded = shader.shade(pixels.read(layout.offsets), codes, lit, key)
@@ -179,15 +179,18 @@ class TileFrame:
         """The piece's pixels within a box, with offsets from that box's corner."""
         setup = box, steps, seams
         if piece.layout is None or piece.layout.setup != setup:
-            canvas, entries = self._pieces.canvas, piece.entries
-            slots = (entries if seams else entries.compress(~entries & 1)) >> 1
-            x = canvas.x.take(slots) - (piece.origin[0] + box.left)
-            y = canvas.y.take(slots) - (piece.origin[1] + box.top)
-            offsets = y * steps[0] + x * steps[1]
-            if box is not self._pieces.floor_box and box is not self._pieces.wall_box:
-                inside = (x.astype(np.uint32) < box.width) & (y.astype(np.uint32) < box.height)
-                slots, offsets = slots.compress(inside), offsets.compress(inside)
-            piece.layout, piece.shading = Layout(setup, slots, offsets.astype(np.intp)), None
+            pixels, pieces = piece.pixels, self._pieces
+            left, top = piece.origin[0] + box.left, piece.origin[1] + box.top
+            if box is not pieces.floor_box and box is not pieces.wall_box:
+                inside = box.moved(*piece.origin).holds(pixels[X], pixels[Y])
+                pixels = pixels.compress(inside if seams else inside & pixels[OWN], 1)
+            elif not seams:
+                pixels = pixels.compress(pixels[OWN], 1)
+            x, y = pixels[X], pixels[Y]
+            offsets = y * steps[0] + (x if steps[1] == 1 else x * steps[1])
+            offsets -= top * steps[0] + left * steps[1]
+            piece.layout = Layout(setup, pixels, pieces.changes.spots_of(x, y), offsets)
+            piece.shading = None
         return piece.layout
 
     def _tile_light(self, piece: Piece) -> int | None:
@@ -200,8 +203,7 @@ class TileFrame:
     def _light(self, piece: Piece, layout: Layout) -> Array | int | None:
         if self._frame.pixel_light is None:
             return self._tile_light(piece)
-        canvas = self._pieces.canvas
-        return self._frame.light_at(None, canvas.x.take(layout.slots), canvas.y.take(layout.slots))
+        return self._frame.light_at(None, layout.pixels[X], layout.pixels[Y])
 
 
 def _tile(tile: Any) -> Tile:

@@ -1,4 +1,4 @@
-"""A canvas's stained pixels, sorted by the floor tile or the wall that shows them."""
+"""A field's stained pixels, sorted by the floor tile or the wall that shows them."""
 
 import math
 from collections.abc import Iterator
@@ -10,37 +10,39 @@ import pygame
 from retroblood.arrays import Array
 from retroblood.box import Box
 from retroblood.level.faces import GROUND, WALL_TOP
-from retroblood.render.canvas import Canvas
-from retroblood.render.changes import Changes
+from retroblood.render.changes import Changes, News
+from retroblood.render.field import Field
 
 Tile = tuple[int, int]
 _SEAM = 2  # pixels by which a game's tile may overlap the next, through its rounding or its art
 _BITS = 13  # of a tile's coordinate, in a key
 _MASK = (1 << _BITS) - 1
+X, Y, OWN = range(3)
 
 
 class Layout(NamedTuple):
-    """The slots of a piece that are drawn, and their offsets in a surface's memory."""
+    """The pixels of a piece that are drawn, and their offsets in a surface's memory."""
 
     setup: object
-    slots: Array
+    pixels: Array
+    spots: Array
     offsets: Array
 
 
 class Piece:
     """The stains of one tile, and whatever was last worked out from them.
 
-    An entry is a slot, doubled, plus 1 if the pixel lies just over the tile's edge. Borrowing
-    those lets a tile restore the stains that it covered when it overlapped its neighbour.
+    `pixels` is [X, Y, OWN][pixel]. Those not its own lie just over the tile's edge: borrowing
+    them lets a tile restore the stains that it covered when it overlapped its neighbour.
     """
 
-    __slots__ = ("entries", "floor", "image", "layout", "origin", "shaded", "shading", "tile")
+    __slots__ = ("floor", "image", "layout", "origin", "pixels", "shaded", "shading", "tile")
 
     shaded: Array
 
-    def __init__(self, tile: Tile, origin: tuple[int, int], entries: Array) -> None:
-        self.tile, self.entries = tile, entries
-        self.origin = origin  # the top-left of the rectangle round its ground, in canvas pixels
+    def __init__(self, tile: Tile, origin: tuple[int, int], pixels: Array) -> None:
+        self.tile, self.pixels = tile, pixels
+        self.origin = origin  # the top-left of the rectangle round its ground, in the field
         self.layout: Layout | None = None
         self.shading: object = None  # what `shaded` was made with, beside `floor`
         self.floor = b""
@@ -50,13 +52,13 @@ class Piece:
 class Pieces:
     """One camera's pieces. A clean tile has none."""
 
-    def __init__(self, canvas: Canvas) -> None:
-        self.canvas = canvas
+    def __init__(self, field: Field) -> None:
+        self.field = field
         self.floors: dict[Tile, Piece] = {}
         self.walls: dict[Tile, Piece] = {}
-        self._changes = Changes(canvas)
-        self._level = level = canvas.raster.store.level
-        (width, height), (across, down) = level.tile_size, canvas.raster.scale
+        self.changes = Changes(field)
+        self._level = level = field.raster.store.level
+        (width, height), (across, down) = level.tile_size, field.raster.scale
         self.tile_size = width * across, height * down
         self._seam = min(0.45, _SEAM / min(self.tile_size))
         # What a piece can cover, from its origin. The widest seam is at a diamond's side corners.
@@ -67,25 +69,31 @@ class Pieces:
     def follow(self, view: Box) -> None:
         # When walls change, a pixel may pass from a wall to a floor and keep its stain.
         walls = self._level.terrain.revision if self._level.wall_height else 0
-        news = self._changes.follow(view, walls)
-        if news is None:
-            return
-        if news.afresh:
+        afresh, batches = self.changes.follow(view, walls)
+        if afresh:
             self.floors, self.walls = {}, {}
-        keys, which, borrowed = self._keys_of(news.slots)
-        added = news.before.take(which) == 0
-        entries = news.slots.take(which.compress(added)) * 2 + borrowed.compress(added)
-        for key, fresh in _grouped(keys.compress(added), entries):
-            self._add(key, fresh)
-        freed = set(np.unique(keys.compress(news.after.take(which) == 0)).tolist())
-        for key in np.unique(keys.compress(~added)).tolist():
-            self._touch(key, key in freed)
+        for news in batches:
+            self._take_in(news)
 
-    def _keys_of(self, slots: Array) -> tuple[Array, Array, Array]:
-        """Each piece that shows one of some slots, which slot that is, and if it is borrowed."""
-        canvas, level, projection = self.canvas, self._level, self._level.projection
-        x, y = canvas.raster.map_of_surface(canvas.x.take(slots), canvas.y.take(slots))
-        keys = np.zeros(len(slots), np.int64)
+    def _take_in(self, news: News) -> None:
+        keys, which = self._keys_of(news)
+        added = news.before.take(which) == 0
+        if len(entries := added.nonzero()[0]):
+            entries = entries.take(keys.take(entries).argsort(kind="stable"))
+            source = which.take(entries)
+            pixels = np.array([news.x.take(source), news.y.take(source), entries == source])
+            for key, part in _runs(keys.take(entries)):
+                self._add(key, pixels[:, part])
+        if len(entries) < len(keys):
+            freed = _distinct(keys.compress(news.after.take(which) == 0))
+            for key in _distinct(keys.compress(~added)):
+                self._touch(key, key in freed)
+
+    def _keys_of(self, news: News) -> tuple[Array, Array]:
+        """Each piece that shows one of some pixels, and which pixel that is. Owners come first."""
+        level, projection = self._level, self._level.projection
+        x, y = self.field.raster.map_of_surface(news.x, news.y)
+        keys = np.zeros(len(x), np.int64)
         if level.faces.raised:
             faces = level.faces.at(x, y)
             on_wall = (faces > GROUND) & (faces < WALL_TOP)
@@ -101,8 +109,8 @@ class Pieces:
         steps = [step_u, step_v, (step_u + step_v) * np.logical_and(step_u, step_v)]
         near = [step.nonzero()[0] for step in steps]
         neighbours = [keys.take(n) + step.take(n) for step, n in zip(steps, near, strict=True)]
-        which = np.concatenate([np.arange(len(slots)), *near])
-        return np.concatenate([keys, *neighbours]), which, np.arange(len(which)) >= len(slots)
+        which = np.concatenate([np.arange(len(x)), *near])
+        return np.concatenate([keys, *neighbours]), which
 
     def _step(self, fraction: Array) -> Array:
         step: Array = (fraction > 1 - self._seam).astype(np.int32) - (fraction < self._seam)
@@ -112,31 +120,34 @@ class Pieces:
         tile = (key & _MASK) - 2, (key >> _BITS & _MASK) - 2
         return self.walls if key >> 2 * _BITS else self.floors, tile
 
-    def _add(self, key: int, entries: Array) -> None:
+    def _add(self, key: int, pixels: Array) -> None:
         pieces, tile = self._home(key)
         if piece := pieces.get(tile):
-            piece.entries = np.concatenate((piece.entries, entries))
+            piece.pixels = np.concatenate((piece.pixels, pixels), 1)
             piece.layout = piece.shading = piece.image = None
         else:
-            (x, y), scale = self._level.projection.frame_of(*tile), self.canvas.raster.scale
+            (x, y), scale = self._level.projection.frame_of(*tile), self.field.raster.scale
             origin = math.ceil(x * scale[0] - 0.5), math.ceil(y * scale[1] - 0.5)
-            pieces[tile] = Piece(tile, origin, entries.copy())
+            pieces[tile] = Piece(tile, origin, pixels.copy())
 
     def _touch(self, key: int, freed: bool) -> None:
         pieces, tile = self._home(key)
-        piece = pieces[tile]
+        if (piece := pieces.get(tile)) is None:  # it went with an earlier strip of the same scroll
+            return
         piece.shading = piece.image = None
         if freed:
-            piece.entries = piece.entries.compress(self.canvas.code.take(piece.entries >> 1))
-            piece.layout = None
-            if not len(piece.entries):
+            codes = self.changes.codes_at(self.changes.spots_of(*piece.pixels[:OWN]))
+            held = self.field.box.holds(*piece.pixels[:OWN])
+            piece.pixels, piece.layout = piece.pixels.compress(held & (codes != 0), 1), None
+            if not piece.pixels.size:
                 del pieces[tile]
 
 
-def _grouped(keys: Array, values: Array) -> Iterator[tuple[int, Array]]:
-    if len(keys):
-        order = keys.argsort(kind="stable")
-        keys, values = keys.take(order), values.take(order)
-        cuts = [0, *((keys[1:] != keys[:-1]).nonzero()[0] + 1).tolist()]
-        for key, start, end in zip(keys[cuts].tolist(), cuts, [*cuts[1:], None], strict=True):
-            yield key, values[start:end]
+def _runs(keys: Array) -> Iterator[tuple[int, slice]]:
+    cuts = [0, *((keys[1:] != keys[:-1]).nonzero()[0] + 1).tolist()]
+    return zip(keys[cuts].tolist(), map(slice, cuts, [*cuts[1:], None]), strict=True)
+
+
+def _distinct(keys: Array) -> set[int]:
+    """Neighbouring pixels mostly share a key, so few are left once repeats are dropped."""
+    return {*keys[1:].compress(keys[1:] != keys[:-1]).tolist(), *keys[:1].tolist()}
