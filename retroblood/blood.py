@@ -240,8 +240,9 @@ class Blood:
 
     def skin(self, sprite: Any, *, name: str | None = None) -> Prop:
         """Stains for a sprite, which catches no drops: `stain` it, and draw `stained(frame)`."""
-        source = sprite.get_rect() if isinstance(sprite, pygame.Surface) else sprite
-        return self.prop(source, height=0, name=name)
+        image = sprite if isinstance(sprite, pygame.Surface) else None
+        source = sprite if image is None else image.get_rect()
+        return Prop(self._world.carry(source, 0, 0, None, name), self._painter, image)
 
     def clean(self, rect: RectLike = None) -> None:
         """Wipe a rectangle of map pixels, or everything, drops in the air included."""

@@ -40,7 +40,12 @@ class Box(NamedTuple):
     def overlap(self, other: "Box") -> "Box":
         left, top, right, bottom = self
         x0, y0, x1, y1 = other
-        return Box(max(left, x0), max(top, y0), min(right, x1), min(bottom, y1))
+        return Box(  # max and min would take twice as long, and this is a hot path
+            left if left > x0 else x0,
+            top if top > y0 else y0,
+            right if right < x1 else x1,
+            bottom if bottom < y1 else y1,
+        )
 
     def union(self, other: "Box") -> "Box":
         left, top, right, bottom = self

@@ -16,6 +16,7 @@ Point = tuple[float, float]
 PointLike = Any
 RectLike = Any
 
+_PLAIN = (float, int)
 FAR = float(2**24)  # beyond every level, yet still safe in 32 bits
 
 
@@ -28,7 +29,7 @@ def wrong_value(name: str, value: object, wanted: str) -> BadValueError:
 
 
 def _is_number(value: Any) -> bool:
-    return type(value) in (float, int) or (isinstance(value, Real) and not isinstance(value, bool))
+    return type(value) in _PLAIN or (isinstance(value, Real) and not isinstance(value, bool))
 
 
 def number(name: str, value: Any, low: float = 0.0, high: float = 1e300) -> float:
@@ -106,10 +107,12 @@ def vector(name: str, value: PointLike) -> Point:
 
 def point(name: str, value: PointLike, of_rect: str = "center") -> Point:
     """A place in map pixels. A Rect stands for the point that `of_rect` names."""
-    is_rect = type(value) is not tuple and hasattr(value, "topleft")
+    if type(value) is tuple and len(value) == 2:  # every call a frame makes comes this way
+        x, y = value
+        if type(x) in _PLAIN and type(y) in _PLAIN and -FAR < x < FAR and -FAR < y < FAR:
+            return x + 0.0, y + 0.0
+    is_rect = hasattr(value, "topleft")
     x, y = vector(name, getattr(value, of_rect) if is_rect else value)
-    if -FAR < x < FAR and -FAR < y < FAR:
-        return x, y
     return min(max(x, -FAR), FAR), min(max(y, -FAR), FAR)
 
 

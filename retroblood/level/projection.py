@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from retroblood.box import Box
@@ -17,7 +18,7 @@ class Projection:
     origin_y: int
     isometric: bool
 
-    @property
+    @cached_property
     def unit(self) -> tuple[float, float]:
         """Map pixels in one tile's length of ground, across the screen and down it."""
         shrink = math.sqrt(0.5) if self.isometric else 1.0
@@ -27,7 +28,9 @@ class Projection:
         """The tile that holds the centre of each whole pixel."""
         width, height = self.tile_width, self.tile_height
         if not self.isometric:
-            return (x - self.origin_x) // width, (y - self.origin_y) // height
+            if self.origin_x or self.origin_y:
+                x, y = x - self.origin_x, y - self.origin_y
+            return x // width, y // height
         # Doubled, so that pixel centres are whole numbers and no rounding can split a tile edge.
         across = (2 * (x - self.origin_x) + 1) * height
         down = (2 * (y - self.origin_y) + 1) * width

@@ -40,9 +40,11 @@ class Terrain:
         return bool(self._pattern_ids)
 
     def cells_at(self, u: Array, v: Array) -> Array:
-        _, _, width, height = self.tiles
-        u, v = np.minimum(np.maximum(u, -1), width), np.minimum(np.maximum(v, -1), height)
-        cells: Array = self._padded.take(v * (width + 2) + (u + (width + 3)))
+        # Past the top or bottom the index clips to a corner, which is outside too.
+        width = self.tiles.right
+        index = v * (width + 2) + np.minimum(np.maximum(u + 1, 0), width + 1)
+        index += width + 2
+        cells: Array = self._padded.take(index, mode="clip")
         return cells
 
     def at(self, x: Array, y: Array) -> Array:

@@ -110,11 +110,11 @@ class Drops:
         landing = self.ahead[Z] <= 0
         which = landing.nonzero()[0]
         if len(which):
-            start, end = self.state[:VX].take(which, 1), self.ahead[:VX].take(which, 1)
-            end -= start
-            end *= start[Z] / np.maximum(-end[Z], 1e-9)
-            end += start
-            self.ahead[X, which], self.ahead[Y, which], self.ahead[Z, which] = end[X], end[Y], 0
+            start, step = self.state[:VX].take(which, 1), self.ahead[:VX].take(which, 1)
+            step -= start
+            step *= start[Z] / np.minimum(step[Z], -1e-9)
+            start -= step
+            self.ahead[:VX, which] = start
         outcome: Array = landing.view(np.uint8)
         return outcome
 

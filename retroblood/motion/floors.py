@@ -1,11 +1,13 @@
 """Drops that reach the floor or, in side view, the top of a solid."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from retroblood.arrays import Array
 from retroblood.level.rays import pixel
 from retroblood.level.terrain import ABSORB, OUTSIDE, WALL
-from retroblood.motion.drops import KIND, SIZE, UNITS, VX, VY, VZ, Z
+from retroblood.motion.drops import KIND, SIZE, UNITS, VX, VZ, Z
 from retroblood.motion.pools import Pools
 from retroblood.store import marks, shapes
 from retroblood.store.clock import tint_of
@@ -21,18 +23,36 @@ def stain_size(drops: Array, largest: int) -> Array:
     return size
 
 
+def _star_table() -> Array:
+    """[size, stretch, heading]. Odd sizes are the second variant of the even ones, which halves
+    the stamps to make."""
+    size, stretch, heading = np.ogrid[: shapes.LARGEST_STAR + 2, :8, :17]
+    stars: Array = (size & 30) << 8 | (size & 1) << 7 | stretch << 4 | heading - 8 & 15
+    return stars.astype(np.int32)
+
+
+_STARS = _star_table()
+_SIZE_CUTS = np.arange(1, len(_STARS), dtype=np.float32) - _SPLAY
+_HEADING_CUTS = (np.arange(16) - 7.5) * np.pi / 8
+
+
+@lru_cache(maxsize=8)
+def _slant_cuts(slant: float) -> Array:
+    """The squared cotangents of impact at which a star gets longer."""
+    cuts: Array = ((_STRETCH_CUTS - 1) / max(slant, 1e-20) + 1) ** 2 - 1
+    return cuts
+
+
 def star_shapes(store: Store, drops: Array) -> Array:
     """A star points the way its drop flew. Width over length is the sine of the angle of impact."""
-    across, down = store.level.projection.unit
-    east, south = drops[VX] * (1 / across), drops[VY] * (1 / down)
-    fall = drops[VZ] * (1 / store.rise)
-    cosecant = np.sqrt((east * east + south * south) / (fall * fall + 1e-9) + 1)
-    stretch = _STRETCH_CUTS.searchsorted((cosecant - 1) * store.config.slant + 1)
-    heading = shapes.heading_of(east, south, 16)
-    # Odd sizes become the second variant of the even ones, which halves the stamps to make.
-    size = stain_size(drops, shapes.LARGEST_STAR + 1)
-    star: Array = (size & 30) << 8 | (size & 1) << 7 | stretch << 4 | heading
-    return star
+    speed = drops[VX : VZ + 1] / store.unit
+    heading = _HEADING_CUTS.searchsorted(np.arctan2(speed[1], speed[0]))
+    speed *= speed
+    stretch = _slant_cuts(store.config.slant).searchsorted(
+        (speed[0] + speed[1]) / (speed[2] + 1e-9)
+    )
+    stars: Array = _STARS[_SIZE_CUTS.searchsorted(drops[SIZE]), stretch, heading]
+    return stars
 
 
 def as_chips(store: Store, kinds: Array, shape: Array) -> Array:
@@ -57,7 +77,7 @@ class Floors:
         u, v = store.level.projection.tile_of(x, y)
         flags = terrain.at(x, y) if terrain.has_detail else terrain.cells_at(u, v)
         swallowed = drops[:, :0]
-        if flags.any():
+        if len(flags.nonzero()[0]):
             held = flags & (WALL | ABSORB | OUTSIDE) == 0
             swallowed = drops[:, flags & (WALL | ABSORB | OUTSIDE) == ABSORB]
             absorbed = int(swallowed[UNITS].sum(dtype=np.float64))
@@ -73,12 +93,10 @@ class Floors:
 
     def soak_all(self, drops: Array, x: Array, y: Array, u: Array, v: Array, stains: Array) -> None:
         """Soak each drop's units into the floor. What cannot go there stays in its mark."""
-        carrying = drops[UNITS].nonzero()[0]
-        if len(carrying):
-            rows = np.array([x, y, u, v, drops[KIND], drops[UNITS]], np.int64).take(carrying, 1)
-            for index, row in zip(carrying.tolist(), rows.T.tolist(), strict=True):
-                if not self.soak(*row):
-                    stains[index, marks.UNITS] = row[-1]
+        for i in drops[UNITS].nonzero()[0].tolist():
+            kind, units = int(drops.item(KIND, i)), int(drops.item(UNITS, i))
+            if not self.soak(x.item(i), y.item(i), u.item(i), v.item(i), kind, units):
+                stains[i, marks.UNITS] = units
 
     def soak(self, x: int, y: int, u: int, v: int, kind: int, units: int) -> bool:
         """Join a pool within reach, or else the tile. False if a thin wall is in the way."""

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from retroblood.arrays import Array, ragged
+from retroblood.arrays import Array
 from retroblood.checks import Point
 from retroblood.level.rays import nearest_open, pixel
 from retroblood.level.terrain import WALL
-from retroblood.motion.drops import AGE, FIELDS, KIND, SIZE, UNITS, VX, VY, VZ, X, Y, Z
+from retroblood.motion.drops import FIELDS, KIND, SIZE, UNITS, VX, VY, VZ, X, Y, Z
 from retroblood.store.shapes import size_for
 from retroblood.store.store import Store
 
@@ -20,13 +20,17 @@ _X, _Y, _KIND, _CARRY_X, _CARRY_Y, _COUNT, _VOLUME = range(7)
 _LOWS, _HIGHS = slice(7, 12), slice(12, 17)
 SPRAY_FIELDS = 17
 Spray = tuple[float, ...]
+_RADIANS = math.pi / 180
+_PARCEL = 4  # units: a thin spray puts its blood in a few drops, since each such costs more to land
 _BACK_WALL_SHARE = 0.35  # in side view, of the drops that also travel towards the back wall
 
 
 class Sprays:
     def __init__(self, store: Store, dice: np.random.Generator) -> None:
         self._store, self._dice = store, dice
-        self._unit = store.level.projection.unit
+        across, down = store.level.projection.unit
+        self._pixels = np.array([[across], [down]])
+        self._squash = across / down
         self.waiting: deque[Spray] = deque()
         self.delayed: list[tuple[int, Spray]] = []
         self.drops = 0
@@ -54,35 +58,37 @@ class Sprays:
         volume: int | None = None,
     ) -> Spray:
         """`strength` scales the speed and `share` the count. `carry` is in pixels a second."""
-        store = self._store
+        store, config = self._store, self._store.config
         least, most = fields["count"]
         count = least if least == most else least + (most - least) * self._dice.random()
-        count = self.rounded(count * share * store.config.gore)
+        count = self.rounded(count * share * config.gore)
         if store.kind_records[kind].solid:
             volume = 0
         elif volume is None:
-            volume = self.rounded(min(count, store.config.max_drops) * fields["volume"])
+            thrown = count if count < config.max_drops else config.max_drops
+            volume = self.rounded(thrown * fields["volume"])
         elif volume:
             count = max(count, 1, -(-volume // 255))
         if direction is None or direction == (0, 0):
             aim, spread = 0.0, math.pi
         else:
-            aim = math.atan2(direction[1] * self._unit[0] / self._unit[1], direction[0])
-            spread = math.radians(fields["spread"])
+            aim = math.atan2(direction[1] * self._squash, direction[0])
+            spread = fields["spread"] * _RADIANS
         (slow, fast), (low, high), (sink, lift) = fields["speed"], fields["height"], fields["lift"]
-        small, large = fields["size"]
+        (small, large), (x, y), (carry_x, carry_y) = fields["size"], origin, carry
         return (
-            *origin, kind, *carry, count, volume,
+            x, y, kind, carry_x, carry_y, count, volume,
             aim - spread, slow * strength, low, sink * strength, small,
             aim + spread, fast * strength, high, lift * strength, large,
         )  # fmt: skip
 
     def add(self, spray: Spray) -> None:
-        if spray[_COUNT]:
-            self._store.ledger.spilled += int(spray[_VOLUME])
+        if count := int(spray[_COUNT]):
+            store = self._store
+            store.ledger.spilled += int(spray[_VOLUME])
             self.waiting.append(spray)
-            self.drops += int(spray[_COUNT])
-            if self.drops > self._store.config.max_drops:
+            self.drops += count
+            if self.drops > store.config.max_drops:
                 self.clip()
 
     def clip(self) -> None:
@@ -138,12 +144,10 @@ class Sprays:
             self.delayed = [entry for entry in self.delayed if entry[0] > tick]
         if not self.waiting:
             return None
-        sprays = np.array(self.waiting, np.float64).T
+        waiting = list(self.waiting)
         self.waiting.clear()
         self.drops = 0
-        self._leave_walls(sprays)
-        counts = sprays[_COUNT].astype(np.int64)
-        return self._drops(sprays.repeat(counts, 1), ragged(counts))
+        return self._drops(waiting)
 
     def _leave_walls(self, sprays: Array) -> None:
         terrain = self._store.level.terrain
@@ -153,27 +157,45 @@ class Sprays:
                 x, y = sprays[:2, index].tolist()
                 sprays[:2, index] = nearest_open(terrain, x, y) or (x, y)
 
-    def _drops(self, each: Array, place: Array) -> Array:
-        across, down = self._unit
-        rise = self._store.rise
-        rolls = self._dice.random((5, len(place)))
+    def _drops(self, waiting: list[Spray]) -> Array:
+        sprays = np.array(waiting, np.float64).T
+        self._leave_walls(sprays)
+        sprays[_HIGHS] -= sprays[_LOWS]
+        each = sprays.repeat([int(spray[_COUNT]) for spray in waiting], 1)
+        rolls = self._dice.random((5, each.shape[1]))
+        towards_back = rolls[2].copy() if self._store.level.view == "side" else None
         rolls[4] *= rolls[4]
-        rolls[4] *= rolls[4]  # sizes lean small
-        angle, speed, height, lift, size = each[_LOWS] + (each[_HIGHS] - each[_LOWS]) * rolls
-        drops = np.empty((FIELDS, len(place)), np.float32)
-        drops[X : Y + 1] = each[_X : _Y + 1]
-        drops[VX] = np.cos(angle) * speed * across + each[_CARRY_X]
-        drops[VY] = np.sin(angle) * speed * down + each[_CARRY_Y]
-        if self._store.level.view == "side":
-            drops[VY] -= lift * rise
-            # Here Z is the way to the back wall, which an arbitrary share of drops covers.
-            drops[Z], drops[VZ] = 1, np.where(rolls[2] < _BACK_WALL_SHARE, -2.6 - 22 * rolls[2], 0)
+        rolls[4] *= rolls[4]  # so most drops are fine, and the odd one is big
+        rolls *= each[_HIGHS]
+        rolls += each[_LOWS]
+        angle, speed, _, lift, size = rolls
+        velocity = np.empty((2, len(angle)))
+        np.cos(angle, out=velocity[0])
+        np.sin(angle, out=velocity[1])
+        velocity *= speed
+        velocity *= self._pixels
+        drops = np.zeros((FIELDS, len(angle)), np.float32)
+        drops[X : Y + 1], drops[KIND] = each[_X : _Y + 1], each[_KIND]
+        drops[VX : VY + 1], drops[SIZE] = velocity + each[_CARRY_X : _CARRY_Y + 1], size_for(size)
+        if towards_back is None:
+            drops[Z : VZ + 1 : VZ - Z] = rolls[2:4] * self._store.rise
         else:
-            drops[Z], drops[VZ] = height * rise, lift * rise
-        drops[SIZE], drops[KIND], drops[AGE] = size_for(size), each[_KIND], 0
-        # Whole units, dealt out evenly so that they add up to the spray's volume exactly.
-        dealt = place * each[_VOLUME]
-        drops[UNITS] = np.floor((dealt + each[_VOLUME]) / each[_COUNT]) - np.floor(
-            dealt / each[_COUNT]
-        )
+            drops[VY] -= lift * self._store.rise
+            # Here Z is the way to the back wall, which only some drops cover.
+            drops[Z], drops[VZ] = 1, (-2.6 - 22 * towards_back) * (towards_back < _BACK_WALL_SHARE)
+        _deal_units(drops[UNITS], waiting)
         return drops
+
+
+def _deal_units(units: Array, sprays: list[Spray]) -> None:
+    """Share out each spray's whole units among its drops."""
+    first = 0
+    for spray in sprays:
+        count, volume = int(spray[_COUNT]), int(spray[_VOLUME])
+        if volume > _PARCEL or volume >= count:
+            carriers = count if volume >= count else -(-volume // _PARCEL)
+            units[first : first + carriers] = volume // carriers
+            units[first : first + volume % carriers] += 1
+        elif volume:
+            units[first] = volume
+        first += count

@@ -190,7 +190,7 @@ class World:
 
     def _land(self, drops: Array, outcome: Array) -> None:
         side = self.level.view == "side"
-        if not side and outcome.max() == air.LANDED:
+        if not (side or len((outcome > air.LANDED).nonzero()[0])):
             groups = [(air.LANDED, drops)]
         else:
             if not side:

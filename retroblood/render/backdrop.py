@@ -9,7 +9,7 @@ from retroblood.box import NOWHERE, Box
 from retroblood.render.field import Field, box_round
 from retroblood.render.frame import Frame
 from retroblood.render.painter import Painter
-from retroblood.render.pixels import format_of
+from retroblood.render.pixels import Format, format_of
 from retroblood.render.shading import Shader
 from retroblood.render.sheets import Sheet, blank_like, copy_pixels
 from retroblood.render.views import Views
@@ -92,20 +92,21 @@ class Backdrop:
         """Draw the map and its stains. With `light`, the image is taken as already lit."""
         painter = self._painter
         frame = painter.frame(surface, camera, scale, light, pixel_light)
-        if not frame.view.area:
+        if frame.is_empty:
             return
-        if painter.shows_stains() and not frame.is_lit and self._can_paint(frame):
-            self._views.of(frame).draw(frame, painter.shader(frame))
-        else:
-            self._draw_plain(frame)
-            painter.draw_stains(frame)
+        if painter.shows_stains() and not frame.is_lit:
+            shader = painter.shader_for(surface)
+            if self._can_paint(frame, shader.form):
+                self._views.of(frame).draw(frame, shader)
+                return
+        self._draw_plain(frame)
+        painter.draw_stains(frame)
 
-    def _can_paint(self, frame: Frame) -> bool:
+    def _can_paint(self, frame: Frame, form: Format) -> bool:
         """Whether stains depend on this image alone, and not on what lies behind or beside it."""
         surface, store = frame.surface, self._painter.store
         if not self._opaque or surface.get_colorkey() is not None:
             return False
-        form = format_of(surface)
         target = form, form.indexed and surface.get_palette(), store
         if target != self._target:
             self._target = target
@@ -115,7 +116,7 @@ class Backdrop:
                 store.level.terrain.bounds
             )
             self._spans_level &= not store.level.wall_height
-        if self._spans_level and store.config.pixel_size == 1 and min(frame.scale) > 0.5:
+        if self._spans_level and store.config.pixel_size == 1 and frame.scale[0] > 0.5:
             return True
         (across, down), (left, top, right, bottom) = frame.scale, frame.view
         seen = Box.around(left / across, top / down, right / across, bottom / down)

@@ -16,7 +16,7 @@ from retroblood.store.journal import ADDED, POOLED, REMOVED, Entry
 from retroblood.store.marks import SHAPE, TINT, X, Y, Z
 
 MARGIN = 160  # pixels that the camera can move either way before anything is copied
-_LEAD = 48  # how far past the view the window grows at a time
+_LEAD = 56  # how far past the view the window grows at a time
 _ONE = np.int32(1)
 
 
@@ -119,8 +119,8 @@ class Field:
         self._cells = self._marks.reshape(-1)
         self._pools = np.zeros(self._marks.shape[:2], np.int32)
         self._wet = WetPixels(self._pools.reshape(-1))
-        self._set_window(view)
-        self._expose(view)
+        self._set_window(view.padded(_LEAD, _LEAD))
+        self._expose(self.window)
 
     def _set_window(self, window: Box) -> None:
         self.window = window

@@ -29,22 +29,29 @@ def checked_scale(scale: Any) -> Scale:
 class Frame:
     """`view` is the surface's clip rectangle, in surface pixels counted from the map's origin."""
 
-    __slots__ = ("corner", "is_lit", "light", "pixel_light", "scale", "size", "surface", "view")
+    __slots__ = ("corner", "is_empty", "is_lit", "light", "pixel_light", "scale", "surface", "view")
 
     def __init__(self, surface: pygame.Surface, camera: checks.PointLike, scale: Any) -> None:
-        self.surface = checks.instance("surface", surface, pygame.Surface)
+        if not isinstance(surface, pygame.Surface):
+            raise checks.wrong_type("surface", surface, "a pygame Surface")
+        self.surface = surface
         x, y = checks.point("camera", camera, "topleft")
-        self.scale = across, down = (1.0, 1.0) if _is_one(scale) else checked_scale(scale)
+        self.scale: Scale = (1.0, 1.0)
+        if type(scale) is not int or scale != 1:
+            self.scale = across, down = checked_scale(scale)
+            x, y = x * across, y * down
         try:
             left, top, width, height = surface.get_clip()
         except pygame.error:
             raise BadValueError("surface belongs to a display that was closed") from None
-        self.size = surface.get_size()
-        if max(self.size) > MAX_SIDE:
-            raise checks.wrong_value("surface", self.size, f"at most {MAX_SIDE} pixels a side")
+        if width > MAX_SIDE or height > MAX_SIDE:
+            raise checks.wrong_value(
+                "surface", (width, height), f"at most {MAX_SIDE} pixels a side"
+            )
         self.corner = left, top
-        left, top = left + math.floor(x * across), top + math.floor(y * down)
+        left, top = left + math.floor(x), top + math.floor(y)
         self.view = Box(left, top, left + width, top + height)
+        self.is_empty = not (width and height)
         self.light: Array | int | None = None
         self.pixel_light: Array | None = None
         self.is_lit = False
@@ -85,6 +92,10 @@ class Frame:
         return self.light
 
     @property
+    def size(self) -> tuple[int, int]:
+        return self.surface.get_size()
+
+    @property
     def color_key(self) -> int | None:
         return color_key_of(self.surface)
 
@@ -112,10 +123,6 @@ def _pick(array: Array, flat: Array) -> Array:
         return array.take(flat).astype(np.int32)
     picked: Array = array[np.divmod(flat, array.shape[1])].astype(np.int32)
     return picked
-
-
-def _is_one(scale: Any) -> bool:
-    return type(scale) is int and scale == 1
 
 
 def _light_array(name: str, value: Any, size: tuple[int, int], each: str) -> Array:

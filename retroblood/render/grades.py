@@ -17,7 +17,7 @@ POOL_LEAD = 768  # a pool's key is this much younger than it is, so wet pools sw
 NEVER = 1 << 30
 _STAGE_STEPS = 644
 _FIRST_STAGE_AT = DRY - (STAGES - 1) * _STAGE_STEPS
-_DRYING_STEP = 16  # the picture dries this many steps at a time
+_DRYING_STEP = 32  # the picture dries this many steps at a time
 _LOW_BITS = BIRTH_SHIFT + 4
 
 

@@ -37,7 +37,7 @@ def noise_for(across: float, down: float) -> Noise:
         values: Array = np.fft.irfft2(spectrum, (period, period))
         return values / float(values.std())
 
-    rough = field(1, (0.8, 1), (0.3, 0.55), (0.11, 0.3))
+    rough = field(1, (0.7, 1), (0.3, 0.65), (0.11, 0.36))
     edge = np.exp(0.36 * rough.clip(-2, 2.6)).astype(np.float32)
     swirl, patches = field(2, (0.6, 1), (0.3, 0.25)), field(3, (0.7, 1), (1.4, 0.5))
     above = swirl > 0.2

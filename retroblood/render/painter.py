@@ -34,7 +34,8 @@ class Painter:
         self._shaders: dict[tuple[object, ...], Shader] = {}
         self._reliefs: dict[tuple[object, ...], Relief] = {}
         self._policy: tuple[object, ...] = ()
-        self._checked: tuple[object, ...] = ()
+        self._asked: tuple[object, ...] = ()
+        self._answer: Shader
 
     def warm(self) -> None:
         """Make the textures and stamps now, while the game is loading its level anyway."""
@@ -64,11 +65,11 @@ class Painter:
         return self.is_on and bool(self.store.marks.count or self.store.puddles.tiles)
 
     def draw_stains(self, frame: Frame) -> None:
-        if self.shows_stains() and frame.view.area:
+        if self.shows_stains() and not frame.is_empty:
             self._overlays.of(frame).draw(frame, self.shader(frame))
 
     def drop_strokes(self, frame: Frame, by_depth: bool = True) -> Strokes | None:
-        if not (len(self.world.drops) and self.is_on and frame.view.area):
+        if not (len(self.world.drops.outcome) and self.is_on) or frame.is_empty:
             return None
         return self._airborne.strokes(frame, self.shader(frame), self.world.between, by_depth)
 
@@ -83,17 +84,19 @@ class Painter:
     def shader_for(self, surface: pygame.Surface, *, on_floor: bool = True) -> Shader:
         """The tables for a surface. Off the floor, the level's art says nothing of brightness."""
         store, config = self.store, self.store.config
-        checked = config, config.revision, len(store.kinds), id(self.palette), id(self.lights)
-        if checked != self._checked:
-            self._checked = checked
-            self._review_policy()
         form = format_of(surface)
+        asked = form, on_floor, config, config.revision, len(store.kinds), self.palette, self.lights
+        if asked == self._asked and (self.palette is not None or not form.indexed):
+            return self._answer
+        if asked[2:] != self._asked[2:]:
+            self._review_policy()
         own = self._palette_of(surface) if form.indexed and self.palette is None else None
         key = form, own, on_floor
         if key not in self._shaders:
             self._shaders = dict(list(self._shaders.items())[-_MAX_SHADERS:])
             self._shaders[key] = self._build(form, own or self.palette, on_floor)
-        return self._shaders[key]
+        self._asked, self._answer = asked, self._shaders[key]
+        return self._answer
 
     def _review_policy(self) -> None:
         """Most settings have nothing to do with colour, and must not cost a repaint."""

@@ -15,9 +15,13 @@ from retroblood.render.noise import PIECE
 from retroblood.render.raster import Raster
 from retroblood.render.spatter import KEY, shows_only_floor
 from retroblood.store.clock import LONG_DRY, tint_of
-from retroblood.store.puddles import SKIRT, Splash, radius_of
+from retroblood.store.puddles import FULL, VISIBLE, Splash, radius_of, skirt_of
 
 _EDGE = 0.34  # of the summed bumps times the noise
+_AT_RADIUS = 0.42  # the height of a lone bump at its visible radius
+# Forty sizes of bump, evenly spaced in radius.
+_SIZES = np.rint(np.linspace(VISIBLE**0.5, FULL**0.5, 40) ** 2).astype(int)
+_DRAWN_AMOUNTS = _SIZES[_SIZES.searchsorted(np.arange(FULL + 1), "right") - 1].tolist()
 _CUTS = np.array([0.42, 0.52, 0.8])
 _DEPTH_STEPS = 64
 _GRADE_AT = np.array([FRINGE, THIN, BODY, THICK], np.int32)[
@@ -29,18 +33,19 @@ _Bump = tuple[Splash, Box, Array]
 
 
 @lru_cache(maxsize=256)
-def _bump(across: float, down: float, peak: float) -> Array:
+def _bump(across: float, down: float, radius: float, skirt: float) -> Array:
+    across, down = across * skirt, down * skirt
     x, y = np.arange(-int(across), int(across) + 1), np.arange(-int(down), int(down) + 1)
     falloff = np.maximum(1 - (x / across) ** 2 - (y[:, None] / down) ** 2, 0)
-    bump: Array = (peak * falloff * falloff).astype(np.float32)
+    at_radius = (1 - (radius / skirt) ** 2) ** 2
+    bump: Array = (falloff * falloff * (_AT_RADIUS / at_radius)).astype(np.float32)
     return bump
 
 
 def _bump_of(raster: Raster, splash: Splash) -> _Bump:
     across, down = raster.store.puddles.unit
-    steps = min(48, max(12, int(across / raster.grain)))  # about half a pixel each
-    reach = max(1, round(radius_of(splash.amount) * SKIRT * steps)) / steps
-    bump = _bump(reach * across / raster.grain, reach * down / raster.grain, 0.72 + 0.3 * reach)
+    amount = _DRAWN_AMOUNTS[splash.amount]
+    bump = _bump(across / raster.grain, down / raster.grain, radius_of(amount), skirt_of(amount))
     height, width = bump.shape
     left, top = splash.x // raster.grain - width // 2, splash.y // raster.grain - height // 2
     return splash, Box(left, top, left + width, top + height), bump

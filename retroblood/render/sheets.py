@@ -71,7 +71,7 @@ class Sheet:
         _rows_of(self.surface)[area.within(self.box)] = part
 
     def paint(self, change: Change, shader: Shader, on_image: bool) -> None:
-        """Paint a change of the field that has this sheet's box. `on_image` vouches for all of it."""
+        """Paint a change of the field that shares this box. `on_image` vouches for every pixel."""
         (spots, codes), (left, top, right, _) = change, self.box
         y = spots // (right - left)
         with Pixels(self._image) as image, Pixels(self.surface) as sheet:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from retroblood.arrays import Array, grown
+from retroblood.arrays import Array, counting, grown
 from retroblood.store.blocks import Blocks
 from retroblood.store.clock import Clock
 from retroblood.store.journal import ADDED, REMOVED, Journal
@@ -15,6 +15,7 @@ FIELDS = 8
 ON_PROP = -1  # as a Z: X and Y then count from the prop's centre
 MAX_WIDTH = 2048
 _COLUMN_BITS = 11
+_RECORD = np.dtype((np.void, 4 * FIELDS))
 
 
 def new_marks(x: Array, y: Array, shape: Array | int, tint: Array | int) -> Array:
@@ -43,6 +44,11 @@ class Marks:
     @property
     def records(self) -> Array:
         return self.table.reshape(-1, FIELDS)
+
+    @property
+    def _whole(self) -> Array:
+        """Each record as one element, which numpy scatters several times quicker."""
+        return self.table.view(_RECORD).ravel()
 
     def _fit_blocks(self) -> None:
         rows = len(self.table)
@@ -87,7 +93,7 @@ class Marks:
         by_row = rows.argsort(kind="stable")
         rows, records = rows.take(by_row), records.take(by_row, 0)
         firsts = rows.searchsorted(rows)
-        rank = np.arange(count) - firsts
+        rank = counting(count) - firsts
         leading = rank == 0
         touched, group = rows[leading], leading.cumsum() - 1
         while self.unbounded and self.width < MAX_WIDTH:
@@ -108,11 +114,10 @@ class Marks:
         oldest = oldest.take(group * self.width + rank)
         columns = oldest & MAX_WIDTH - 1
         slots = rows * self.width + columns
-        if oldest.max() >= MAX_WIDTH:
-            self._ledger.evicted += self.remove(slots[oldest >= MAX_WIDTH])
+        self._ledger.evicted += self.remove(slots.compress(oldest >= MAX_WIDTH))
         self._order.put(slots, (by_row + self._serial) << _COLUMN_BITS | columns)
         self._serial += count
-        self.records[slots] = records
+        self._whole[slots] = records.view(_RECORD).ravel()
         self.count += len(slots)
         self._account(rows, records[:, UNITS])
         self._journal.note(ADDED, records)

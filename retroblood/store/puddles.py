@@ -18,7 +18,8 @@ from retroblood.store.journal import POOLED, Journal
 
 FULL = 255  # units that cover one tile
 VISIBLE = 20  # below this a tile's blood is only the specks that brought it
-SKIRT = 1.7  # a splash's bump reaches this many times as far as its visible edge
+SKIRT = 2.1  # a splash's bump reaches this many times as far as its visible edge,
+_LONGEST_SKIRT = 0.97  # but never so many tiles that it could cross a wall of whole ones
 JOIN_REACH = 1.35
 LEDGE_DEPTH = 0.42  # in side view, a splash's depth as a share of its width
 _SHOW_EVERY = 32  # ticks between showings of what stray drops have added
@@ -29,6 +30,10 @@ _UNSEEN = VISIBLE - 4
 def radius_of(amount: float) -> float:
     """A splash's visible radius in tiles. Its area follows its amount."""
     return _FULL_RADIUS * math.sqrt(max(0, amount - _UNSEEN) / (FULL - _UNSEEN))
+
+
+def skirt_of(amount: int) -> float:
+    return min(_RADII[amount] * SKIRT, _LONGEST_SKIRT)
 
 
 def amount_within(radius: float) -> int:
@@ -182,7 +187,7 @@ class Puddles:
 
     def box_of(self, splash: Splash) -> Box:
         """The map pixels that a splash's bump can reach."""
-        x, y, reach = splash.x, splash.y, _RADII[splash.amount] * SKIRT
+        x, y, reach = splash.x, splash.y, skirt_of(splash.amount)
         across, down = int(reach * self.unit[0]) + 2, int(reach * self.unit[1]) + 2
         return Box(x - across, y - down, x + across + 1, y + down + 1)
 

@@ -40,6 +40,9 @@ class Store:
         self._aged: list[tuple[int, int]] = []
         across, down = level.projection.unit
         self.rise = across if level.view == "isometric" else down  # pixels in a tile of height
+        self.unit = np.array([[across], [down], [self.rise]])
+        # How many map pixels a mark can extend from its spot, across and up or down.
+        self.mark_reach = int(REACH * across) + 2, int(REACH * self.rise) + 2
         self.apply_settings()
 
     @property
@@ -69,11 +72,6 @@ class Store:
     @property
     def volume(self) -> int:
         return sum(self.blocks.volume)
-
-    @property
-    def mark_reach(self) -> tuple[int, int]:
-        """How many map pixels a mark can extend from its spot, across and up or down."""
-        return int(REACH * self.level.projection.unit[0]) + 2, int(REACH * self.rise) + 2
 
     def marks_near(self, box: Box) -> Array:
         """The slots of the level's marks that might show in a box of map pixels, and some more."""
