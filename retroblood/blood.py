@@ -137,7 +137,8 @@ class Blood:
         if death is not None:
             from retroblood.sprites.death import Death  # most games never load it
 
-            wanted = wanted or checks.instance("death", death, Death).kind_in(world.config)
+            checks.instance("death", death, Death)
+            wanted = wanted or death.kind_in(world.config)
         if (kind := self._begin(wanted)) is None:
             return
         if death is None:
@@ -412,7 +413,7 @@ class Blood:
         return number if world.config.gore else None
 
     def _suspect_milliseconds(self, dt: float) -> None:
-        if self._whole_updates >= 0:
+        if self._whole_updates >= 0 and dt not in (0, 1):  # an uncapped clock gives those too
             plausible = 2 <= dt <= 250 and dt.is_integer()
             self._whole_updates = self._whole_updates + 1 if plausible else 0
         if self._whole_updates == _SUSPECT_UPDATES:

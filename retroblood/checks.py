@@ -28,6 +28,11 @@ def wrong_value(name: str, value: object, wanted: str) -> BadValueError:
     return BadValueError(f"{name} must be {wanted}, not {reprlib.repr(value)}")
 
 
+def _plain(value: Any) -> Any:
+    """A narrow numpy number would overflow when compared with a wide bound."""
+    return value.item() if isinstance(value, np.generic) else value
+
+
 def _is_number(value: Any) -> bool:
     return type(value) in _PLAIN or (isinstance(value, Real) and not isinstance(value, bool))
 
@@ -35,7 +40,7 @@ def _is_number(value: Any) -> bool:
 def number(name: str, value: Any, low: float = 0.0, high: float = 1e300) -> float:
     if not _is_number(value):
         raise wrong_type(name, value, "a number")
-    if not low <= value <= high:
+    if not low <= (value if type(value) in _PLAIN else _plain(value)) <= high:
         bounds = f"of {low:g} or more" if high >= 1e300 else f"from {low:g} to {high:g}"
         raise wrong_value(name, value, f"a finite number {bounds}")
     return float(value)
@@ -44,7 +49,7 @@ def number(name: str, value: Any, low: float = 0.0, high: float = 1e300) -> floa
 def whole(name: str, value: Any, low: int, high: int) -> int:
     if not _is_number(value):
         raise wrong_type(name, value, "a whole number")
-    if not low <= value <= high or not (isinstance(value, Integral) or value % 1 == 0):
+    if not low <= _plain(value) <= high or not (isinstance(value, Integral) or value % 1 == 0):
         raise wrong_value(name, value, f"a whole number from {low:,} to {high:,}")
     return int(value)
 

@@ -1,7 +1,7 @@
 """Bounded reads and atomic writes, with errors that name the file."""
 
 import os
-import secrets
+import shutil
 from pathlib import Path
 
 from retroblood.errors import BadTypeError, BadValueError, FileError
@@ -12,6 +12,8 @@ FilePath = str | os.PathLike[str]
 def as_path(path: FilePath) -> Path:
     if not isinstance(path, str | os.PathLike):
         raise BadTypeError(f"path must be a str or a Path, not {path!r}")
+    if "\0" in str(path):
+        raise BadValueError(f"path {path!r} holds a NUL character, which no file name may")
     return Path(path)
 
 
@@ -31,13 +33,15 @@ def read_bytes(path: FilePath, limit: int) -> bytes:
 def write_bytes(path: FilePath, data: bytes) -> None:
     """Replace a file in one step, so that a failure leaves the old one whole."""
     target = as_path(path).resolve()
-    draft = target.parent / f".{secrets.token_hex(6)}.tmp"
+    draft = target.parent / f".{os.urandom(6).hex()}.tmp"
     try:
         try:
             with draft.open("xb") as file:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
+            if target.is_file():
+                shutil.copymode(target, draft)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)

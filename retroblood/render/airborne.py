@@ -29,7 +29,7 @@ _NONE = np.zeros(0, np.intp)
 
 
 class Strokes(NamedTuple):
-    """One frame's drop pixels, furthest first if asked. Spot 0 stands for any that are not shown."""
+    """One frame's drop pixels, furthest first if asked. Spot 0 stands for those not shown."""
 
     spots: Array
     values: Array
@@ -87,7 +87,7 @@ class Airborne:
         return self._looks[key]
 
     def _paths(self, frame: Frame) -> Array:
-        """[start or end of the tick, x or y, drop], in fractions of a pixel from the area's corner."""
+        """[start or end of the tick, x or y, drop], in fractions of a pixel within the area."""
         state, ahead = self._drops.state, self._drops.ahead
         path = np.empty((2, 2, state.shape[1]))
         path[0], path[1] = state[:Z], ahead[:Z]

@@ -16,6 +16,8 @@ from retroblood.store.journal import ADDED, POOLED, REMOVED, Entry
 from retroblood.store.marks import SHAPE, TINT, X, Y, Z
 
 MARGIN = 160  # pixels that the camera can move either way before anything is copied
+STRIP_BITS = 3
+STRIP = 1 << STRIP_BITS  # pixels: a box starts and ends on a multiple of this
 _LEAD = 56  # how far past the view the window grows at a time
 _ONE = np.int32(1)
 
@@ -28,9 +30,8 @@ class Change(NamedTuple):
 
 
 def box_round(view: Box, size: tuple[int, int]) -> Box:
-    # SDL copies rows that are all aligned with streaming stores, which takes half as long again.
-    width, height = (size[0] + 2 * MARGIN) | 1, size[1] + 2 * MARGIN
-    return Box(0, 0, width, height).moved(view.left - MARGIN, view.top - MARGIN)
+    width, height = size[0] + 2 * (MARGIN + STRIP) & -STRIP, size[1] + 2 * MARGIN
+    return Box(0, 0, width, height).moved(view.left - MARGIN & -STRIP, view.top - MARGIN)
 
 
 class Field:

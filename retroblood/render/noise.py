@@ -23,17 +23,19 @@ def noise_for(across: float, down: float) -> Noise:
     """For a floor with so many pixels to a tile."""
     period = 128 if across <= 12 else 256 if across <= 64 else 512
     rows, columns = np.fft.fftfreq(period)[:, None], np.fft.rfftfreq(period)
-    cycles = np.hypot(columns * across, rows * down)  # to a tile
-    keys = np.arange(cycles.size).reshape(cycles.shape)
+    cycles = np.sqrt((columns * across) ** 2 + (rows * down) ** 2)  # to a tile
 
     def field(salt: int, *bands: tuple[float, float]) -> Array:
         """Noise of unit spread, from (wavelength in tiles, weight) bands."""
-        strength = np.zeros(cycles.shape)
-        for wavelength, weight in bands:
-            waves = cycles * max(wavelength, 2.2 / across)
+        lengths = [max(wavelength, 2.2 / across) for wavelength, _ in bands]
+        keys = np.flatnonzero(cycles < 2.6 / min(lengths))  # the rest are too faint to matter
+        strength = np.zeros(len(keys))
+        for length, (_, weight) in zip(lengths, bands, strict=True):
+            waves = cycles.take(keys) * length
             band = waves * np.exp(-waves * waves)
             strength += band * (weight / np.sqrt((band * band).sum()))
-        spectrum = strength * np.exp(2j * np.pi * scramble(keys, salt))
+        spectrum = np.zeros(cycles.shape, complex)
+        spectrum.put(keys, strength * np.exp(2j * np.pi * scramble(keys, salt)))
         values: Array = np.fft.irfft2(spectrum, (period, period))
         return values / float(values.std())
 

@@ -2,24 +2,19 @@
 
 import numpy as np
 
-from retroblood.arrays import Array
+from retroblood.arrays import Array, counting
 from retroblood.box import NOWHERE, Box
 from retroblood.level.faces import WALL_TOP
-from retroblood.render.canvas import Canvas
-from retroblood.render.field import Field
+from retroblood.render.field import STRIP, STRIP_BITS, Field
 from retroblood.render.frame import Frame
 from retroblood.render.pixels import Pixels, steps_of
 from retroblood.render.raster import Raster
 from retroblood.render.shading import Shader
+from retroblood.render.strips import Strips
 
-_COLUMNS = {
-    "_x": np.uint16,  # these wrap, which is harmless within one window and quick to compare
-    "_y": np.uint16,
-    "_offset": np.int32,
-    "_inside": np.bool_,
-    "_index": np.intp,
-    "_tile": np.intp,
-}
+_LANES = np.arange(STRIP, dtype=np.int32)
+_NONE = np.zeros(0, np.intp)
+_WORDS = {1: np.uint8, 2: np.uint16, 4: np.uint32}
 
 
 def tiles_shown(raster: Raster, x: Array, y: Array) -> tuple[Array, Array, Array]:
@@ -34,107 +29,147 @@ def tiles_shown(raster: Raster, x: Array, y: Array) -> tuple[Array, Array, Array
     return u.clip(0, level.size[0] - 1), v.clip(0, level.size[1] - 1), faces
 
 
-class Overlay:
-    """Remembers each pixel's floor and shade, and shades it again only if either changes."""
+def _differing(one: Array, other: Array) -> Array:
+    """Which strips of two [strip, pixel] arrays differ."""
+    unequal = one.view(np.uint64) != other.view(np.uint64)
+    differing: Array = unequal.view(_WORDS[one.itemsize]).ravel() != 0
+    return differing
 
-    _x: Array
-    _y: Array
-    _offset: Array
-    _inside: Array
-    _index: Array
-    _tile: Array
+
+def _as_items(strips: Array) -> Array:
+    """Each strip as one element, which numpy scatters several times quicker."""
+    return strips.view(f"V{STRIP * strips.itemsize}").ravel()
+
+
+def _fetch(strips: Array, index: Array, out: Array) -> None:
+    if strips.flags.c_contiguous:
+        strips.take(index, out=out, mode="wrap")
+    else:
+        out[:] = strips[index]
+
+
+def _store(strips: Array, index: Array, values: Array) -> None:
+    first = strips[:1].copy()
+    if strips.flags.c_contiguous:
+        strips.put(index, values)
+    else:
+        strips[index] = values
+    strips[:1] = first
+
+
+class Overlay:
+    """Remembers each strip's floor, light and shades, and shades it again only if one changes."""
 
     def __init__(self, field: Field) -> None:
-        self.field, self._canvas = field, Canvas(field)
-        for name, dtype in _COLUMNS.items():
-            setattr(self, name, np.zeros(0, dtype))
-        self._floor = self._under = self._shaded = np.zeros(0, np.uint8)
+        self.field, self._strips = field, Strips(field)
+        nothing: Array = np.zeros(0, np.uint8)
+        self._floor = self._under = self._shaded = self._light = self._tiles = nothing
         self._setup: tuple[object, ...] = ()
-        self._view = NOWHERE
+        self._placed = NOWHERE, 0
         self._known = 0
 
     def draw(self, frame: Frame, shader: Shader) -> None:
-        canvas, view = self._canvas, frame.view
-        changed: Array | slice | None = canvas.follow(view)
-        size = canvas.size
+        strips = self._strips
+        changed = strips.follow(frame.view)
+        size = strips.size
         if size == 1:
             return
         key, steps = frame.color_key, steps_of(frame.surface)
         # Which tile a pixel shows depends on the walls.
         by_tile = isinstance(frame.light, np.ndarray) and 1 + self.field.terrain_revision
-        setup = canvas.generation, shader, steps, key, frame.is_lit, by_tile
-        if setup != self._setup or size > len(self._x):
-            self._setup, self._known, changed = setup, 0, slice(size)
-            self._make_room(shader)
-        new = slice(self._known, size)
-        if size > self._known:
-            self._take_in(new, steps, bool(by_tile))
-        if view != self._view:
-            self._locate(slice(size), view, steps)
-        elif size > self._known:
-            self._locate(new, view, steps)
-        self._known = size
+        setup = strips.generation, shader, steps, key, frame.is_lit, by_tile, len(strips.x)
+        if setup != self._setup:
+            self._setup, self._placed, self._known = setup, (NOWHERE, 0), 0
+            self._make_room(shader.form.dtype, frame.is_lit, bool(by_tile))
+        if by_tile and size > self._known:
+            self._find_tiles(slice(self._known, size))
+        if self._placed != (frame.view, size):
+            self._locate(frame.view, size, steps)
         with Pixels(frame.surface, frame.corner) as pixels:
-            index, first = self._index[:size], pixels.first()
-            floor = pixels.read(index, self._floor[:size])
+            floor = self._floor[:size]
+            if self._any_whole:
+                _fetch(pixels.strips(self._phase, self._item), self._whole, _as_items(floor))
+            floor.reshape(-1)[self._cut_lanes] = pixels.read(self._cut)
             self._shade(frame, shader, floor, changed, key)
-            # Slots out of view all point at the first pixel, which is then put right.
-            pixels.write(index, self._shaded[:size])
-            if slot := canvas.slot_of(view.left, view.top):
-                pixels.write(index[:1], self._shaded[slot : slot + 1])
-            else:
-                pixels.restore_first(first)
+            if self._any_whole:
+                shaded = _as_items(self._shaded[:size])
+                _store(pixels.strips(self._phase, self._item), self._whole, shaded)
+            pixels.write(self._cut, self._shaded.take(self._cut_lanes))
+        self._known = size
 
-    def _make_room(self, shader: Shader) -> None:
-        room = len(self._canvas.x)
-        if room > len(self._x) or self._floor.dtype != shader.form.dtype:
-            for name, dtype in _COLUMNS.items():
-                setattr(self, name, np.zeros(room, dtype))
-            self._floor, self._under, self._shaded = np.zeros((3, room), shader.form.dtype)
+    def _make_room(self, dtype: type, lit: bool, by_tile: bool) -> None:
+        shape = self._strips.codes.shape
+        if self._floor.shape != shape or self._floor.dtype != dtype:
+            self._floor, self._under, self._shaded = np.zeros((3, *shape), dtype)
+            self._item = _as_items(self._floor).dtype
+        if lit and self._light.shape != shape:
+            self._light = np.zeros(shape, np.uint8)
+        if by_tile and self._tiles.shape != shape:
+            self._tiles = np.zeros(shape, np.intp)
 
-    def _take_in(self, slots: slice, steps: tuple[int, int], by_tile: bool) -> None:
-        canvas = self._canvas
-        x, y = canvas.x[slots], canvas.y[slots]
-        self._x[slots], self._y[slots] = x, y
-        self._offset[slots] = y * steps[0] + x * steps[1]
-        if by_tile:
-            u, v, _ = tiles_shown(canvas.raster, x, y)
-            self._tile[slots] = v * canvas.raster.store.level.size[0] + u
+    def _find_tiles(self, slots: slice) -> None:
+        strips, raster = self._strips, self.field.raster
+        x, y = (strips.x[slots, None] + _LANES).ravel(), strips.y[slots].repeat(STRIP)
+        u, v, _ = tiles_shown(raster, x, y)
+        self._tiles[slots] = (v * raster.store.level.size[0] + u).reshape(-1, STRIP)
 
-    def _locate(self, slots: slice, view: Box, steps: tuple[int, int]) -> None:
-        self._view = view
-        inside = self._inside[slots]
-        np.less(self._x[slots] - np.uint16(view.left & 0xFFFF), view.width, out=inside)
-        inside &= self._y[slots] - np.uint16(view.top & 0xFFFF) < view.height
-        self._inside[0] = False
-        start = (view.top * steps[0] + view.left * steps[1] + 2**31) % 2**32 - 2**31
-        index = self._offset[slots] - np.int32(start)
-        index *= inside
-        self._index[slots] = index
+    def _locate(self, view: Box, size: int, steps: tuple[int, int]) -> None:
+        """Strips wholly in view are moved whole. Those cut by its edge go pixel by pixel."""
+        self._placed = view, size
+        self._x = x = self._strips.x[:size] - view.left
+        self._y = y = self._strips.y[:size] - view.top
+        y[0] = -1
+        # Unsigned, so that before the view is beyond it too.
+        self._shown = y.view(np.uint32) < view.height
+        self._shown &= (x + (STRIP - 1)).view(np.uint32) < view.width + STRIP - 1
+        start = y * steps[0]
+        start += x if steps[1] == 1 else x * steps[1]
+        self._any_whole = steps[1] == 1 and view.width >= 2 * STRIP
+        whole = x.view(np.uint32) < (view.width - STRIP + 1) * self._any_whole
+        whole &= self._shown
+        whole &= start >= STRIP  # the first strip stands in for all that are not whole
+        self._phase = -view.left % STRIP
+        index = start * whole
+        if not steps[0] % STRIP:
+            index >>= STRIP_BITS
+        self._whole = index.astype(np.intp)
+        cut = (self._shown ^ whole).nonzero()[0]
+        self._cut = self._cut_lanes = _NONE
+        if len(cut):
+            strip, lane = ((x.take(cut)[:, None] + _LANES).view(np.uint32) < view.width).nonzero()
+            strip = cut.take(strip)
+            self._cut, self._cut_lanes = start.take(strip) + lane * steps[1], strip * STRIP + lane
+
+    def _light_of(self, frame: Frame, size: int) -> Array:
+        if frame.pixel_light is None:
+            light = frame.light_at(lambda: self._tiles[:size], self._x, self._y)
+            return np.broadcast_to(light, (size, STRIP)).astype(np.uint8, order="C")  # type: ignore[arg-type]
+        (left, top), width = frame.corner, frame.size[0]
+        index = ((self._y + top) * width + (self._x + left)).astype(np.intp).repeat(STRIP)
+        index += counting(len(index)) & STRIP - 1
+        rows: Array = frame.pixel_light.take(index, mode="clip")
+        return rows.astype(np.uint8, copy=False).reshape(size, STRIP)
 
     def _shade(
-        self,
-        frame: Frame,
-        shader: Shader,
-        floor: Array,
-        changed: Array | slice | None,
-        key: int | None,
+        self, frame: Frame, shader: Shader, floor: Array, changed: Array | None, key: int | None
     ) -> None:
-        canvas, size = self._canvas, len(floor)
-        stale: Array | slice = slice(size)
-        if frame.is_lit:  # torches flicker, so there is little to remember
-            light = frame.light_at(lambda: self._tile[stale], canvas.x[stale], canvas.y[stale])
-            self._shaded[stale] = shader.shade(floor, canvas.code[stale], light, key)
+        size = len(floor)
+        differs = _differing(floor, self._under[:size])
+        light = None
+        if frame.is_lit:
+            light = self._light_of(frame, size)
+            differs |= _differing(light, self._light[:size])
+        differs &= self._shown
+        differs[self._known :] = True
+        if changed is not None:
+            differs[changed] = True
+        stale = differs.nonzero()[0]
+        if not len(stale):
             return
-        if not isinstance(changed, slice):
-            differs = floor != self._under[:size]
-            differs &= self._inside[:size]
-            if changed is not None:
-                differs[changed] = True
-            found = differs.nonzero()[0]
-            if not len(found):
-                return
-            if 3 * len(found) < size:
-                stale = found
-        self._under[stale] = floor = floor[stale]
-        self._shaded[stale] = shader.shade(floor, canvas.code[stale], None, key)
+        floor, codes = floor.take(stale, 0), self._strips.codes.take(stale, 0)
+        if light is not None:
+            light = light.take(stale, 0)
+            _as_items(self._light).put(stale, _as_items(light))
+            light = light.astype(np.int32)
+        _as_items(self._under).put(stale, _as_items(floor))
+        _as_items(self._shaded).put(stale, _as_items(shader.shade(floor, codes, light, key)))

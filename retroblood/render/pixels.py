@@ -99,6 +99,17 @@ class Pixels:
             for channel in range(3):
                 self._flat[channel:][index] = values >> 8 * channel
 
+    def strips(self, phase: int, dtype: Any) -> Array:
+        """The memory as runs of pixels, each one element of `dtype`, for use within the block.
+
+        If rows are whole runs, they lie end to end from `phase`. If not, one starts at each pixel.
+        """
+        flat, length = self._flat, dtype.itemsize // self._size
+        if self.row % length:
+            return np.ndarray(max(0, len(flat) - length + 1), dtype, flat, strides=flat.strides)
+        whole: Array = flat[phase : phase + max(0, len(flat) - phase) // length * length]
+        return whole.view(dtype)
+
     def first(self) -> Any:
         """Pixel 0 as it is stored, for `restore_first`."""
         return self._flat[: self.column].copy()

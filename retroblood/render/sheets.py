@@ -44,7 +44,8 @@ class Sheet:
     def __init__(self, image: pygame.Surface, scale: Scale, box: Box) -> None:
         self._image, self._scale = image, scale
         self.bounds = scaled_bounds(image, scale)
-        self.surface = blank_like(image, (box.width, box.height))
+        # SDL copies aligned rows with streaming stores, which takes half as long again.
+        self.surface = blank_like(image, (box.width + 1, box.height))
         self.box = NOWHERE
 
     def move_to(self, box: Box) -> None:
@@ -89,8 +90,7 @@ class Sheet:
                     sampled(x, self._scale[0]).clip(0, self._image.get_width() - 1) * image.column
                 )
                 y -= top
-            if sheet.row != right - left:
-                spots = _repitched(spots, y, right - left, sheet)
+            spots = _repitched(spots, y, right - left, sheet)
             sheet.write(spots, shader.shade(image.read(source), codes))
 
     def show(self, frame: Frame) -> None:

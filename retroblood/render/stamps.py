@@ -82,7 +82,7 @@ class Stamps:
             down = self._rise if family in UPRIGHT else self._down
             strokes = [self._spread(s, len(batch)) for s in strokes_of(family, batch)]
             columns = [np.concatenate(column) for column in zip(*strokes, strict=True)]
-            packed = np.unique(_rasterise(batch, self._across, down, *columns))
+            packed = np.sort(_rasterise(batch, self._across, down, *columns))
             # Of one pixel's strokes the last has the highest grade.
             packed = packed[np.append(packed[1:] >> 4 != packed[:-1] >> 4, True)[: len(packed)]]
             counts = np.bincount(packed >> 28, minlength=len(batch))

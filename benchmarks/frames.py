@@ -1,0 +1,232 @@
+"""Time whole frames through each way of drawing, under crowds, and at the moments that stutter.
+
+python benchmarks/frames.py [views] [crowds] [spikes] [scaling] [start]
+"""
+
+import io
+import math
+import subprocess
+import sys
+
+import numpy as np
+from stages import DT, Circles, Stage, pygame, rb, stone
+from timing import best_of, milliseconds
+
+from retroblood.assets import PALETTES
+
+HD = (1280, 720)
+VIEWS = {
+    "8-bit, light by tile": {"depth": 8, "light": "light"},
+    "8-bit, light by pixel": {"depth": 8, "light": "pixel_light"},
+    "top-down with walls": {"walls": True},
+    "isometric, bloody walls": {"view": "isometric", "walls": True},
+    "side view": {"view": "side", "walls": True},
+    "scale 4": {"scale": 4},
+    "zoom 1.6": {"scale": 1.6},
+    "zoom 0.6": {"scale": 0.6},
+    "16-bit": {"depth": 16},
+    "24-bit": {"depth": 24},
+}
+
+
+def means(*frames, count=300):
+    """Mean ms of each kind of frame. They take turns, so that noise falls on all alike."""
+    times = np.array([[milliseconds(frame) for frame in frames] for _ in range(count + 60)])
+    return times[60:].mean(0)
+
+
+def report(name, value, unit, ratio=None, limit=None):
+    against = "" if ratio is None else f"{ratio:8.2f}"
+    verdict = "" if limit is None else f" (limit {limit:g}){'  MISSED' * (ratio > limit)}"
+    print(f"  {name:44}{value:9.3f} {unit}{against}{verdict}")
+
+
+def views():
+    for size in ((640, 360), (1920, 1080)):
+        print(f"A fight at {size[0]}x{size[1]}, and its ratio to top-down draw_stains")
+        for name, options in VIEWS.items():
+            plain, other = means(Stage(size).soak().frame, Stage(size, **options).soak().frame)
+            report(name, other, "ms", other / plain, 2)
+
+
+def _pools(stage):
+    for _ in range(100):
+        stage.blood.pool(stage.spot())
+
+
+def _emitters(stage):
+    for number in range(200):
+        stage.blood.emitter(stage.spot(), ("drip", "trail", "bleed", "hit")[number % 4])
+
+
+def _walkers(stage):
+    starts = [(stage.spot(), stage.aim()) for _ in range(500)]
+
+    def walk():
+        for walker, ((x, y), (dx, dy)) in enumerate(starts):
+            stage.blood.walk(walker, (x + dx * stage.frames, y + dy * stage.frames))
+
+    return walk
+
+
+def _sprites(stage):
+    image = pygame.Surface((48, 64), pygame.SRCALPHA)
+    image.fill((120, 140, 110), (8, 4, 32, 58))
+    skins = [stage.blood.skin(image) for _ in range(50)]
+    for skin in skins * 4:
+        skin.stain()
+    return lambda: [skin.stained(image) for skin in skins]
+
+
+def _held_at_the_cap(stage):
+    spots = [stage.spot() for _ in range(4)]
+
+    def kill():
+        if stage.frames % 15 == 0:
+            stage.blood.kill(spots[stage.frames // 15 % 4], stage.aim())
+
+    for _ in range(1800):
+        kill()
+        stage.frame()
+    return kill
+
+
+def crowds():
+    print("Crowds at 1280x720, and their ratio to a fight of flat circles")
+    for name, begin in {
+        "100 pools spreading": _pools,
+        "200 emitters": _emitters,
+        "500 walkers": _walkers,
+        "50 stained sprites": _sprites,
+        "4 kills a second, held at the cap": _held_at_the_cap,
+    }.items():
+        stage = Stage(HD).soak()
+        also = begin(stage) or (lambda: None)
+        circles, ours = means(Circles(HD).frame, lambda s=stage, a=also: (a(), s.frame(0)))
+        report(name, ours, "ms", ours / circles)
+
+
+def _jump(stage, draw):
+    home = stage.home
+    for step in range(1, 7):  # more places than there are cached views
+        stage.home = home[0] + 1500 * step, home[1]
+        draw()
+    stage.home = home
+
+
+def _toggle(stage, draw):
+    stage.blood.visible = False
+    for _ in range(120):
+        stage.frame()
+    stage.blood.visible = True
+
+
+def _zoom(stage, draw):
+    stage.scale += 0.1
+
+
+def _repalette(stage, draw):
+    name = ("caves", "furnace", "ossuary")[stage.dice.randrange(3)]
+    colors = rb.Palette.load(PALETTES / f"{name}.pal").colors.copy()
+    colors[-1] = stage.dice.randrange(256)
+    stage.blood.palette = rb.Palette(colors)
+
+
+def _first_frame(stage, draw):
+    file = io.BytesIO()
+    stage.blood.save(file)
+    stage.blood.load(io.BytesIO(file.getvalue()))
+
+
+def spikes():
+    print("The frame after a change, in a room 15% soaked, in mean frames of flat circles")
+    (circles,) = means(Circles(HD).frame)
+    changes = {
+        "camera jump": _jump,
+        "toggle": _toggle,
+        "zoom step": _zoom,
+        "palette change": _repalette,
+        "first frame": _first_frame,
+    }
+    for way in ("draw_stains", "backdrop"):
+        for name, change in changes.items():
+            stage = Stage(HD).soak(0.15)
+            draw = stage.draw
+            if way == "backdrop":
+                backdrop = stage.blood.backdrop(stone(stage.level.terrain.bounds[2:]))
+
+                def draw(s=stage, b=backdrop):
+                    b.draw(s.screen, s.camera(), scale=s.scale)
+
+            stage.draw = draw
+            draw()
+            times = []
+            for _ in range(5):
+                change(stage, draw)
+                times.append(milliseconds(draw))
+            report(f"{name}, {way}", np.median(times), "ms", np.median(times) / circles, 12)
+
+
+def _bleed_off_screen(stage, kills):
+    width, height = stage.level.terrain.bounds[2:]
+    for _ in range(kills):
+        stage.blood.kill((stage.dice.uniform(0, width), stage.dice.uniform(0, height / 4)))
+        stage.blood.update(0.2)
+    stage.blood.update(16)
+    return stage
+
+
+def scaling():
+    print("Idle costs and growth")
+    stage, circles = Stage(HD), Circles(HD)
+    blood, screen = stage.blood, stage.screen
+
+    def idle():
+        blood.update(DT)
+        blood.draw_stains(screen, (5, 5))
+        blood.draw_drops(screen, (5, 5))
+
+    ours, blit = means(idle, lambda: screen.blit(stage.floor, (-5, -5)))
+    report("no blood, against one blit", ours, "ms", ours / blit, 0.1)
+    ours, theirs = means(lambda: blood.spray((99, 99), (1, 0), count=25), circles.spray, count=90)
+    report("one spray, against the circles' 25 drops", ours, "ms", ours / theirs, 1)
+    small, large = means(Stage(HD).soak().frame, Stage(HD, span=2 * math.sqrt(10)).soak().frame)
+    report("ten times the level's area", large, "ms", large / small, 1.1)
+    stages = (_bleed_off_screen(Stage(HD, span=8), kills).soak() for kills in (100, 1000))
+    little, much = means(*(stage.frame for stage in stages))
+    report("ten times the blood off screen", much, "ms", much / little, 1.1)
+    few, many = Stage(HD).soak(), Stage(HD).soak()
+    few, many = means(few.frame, lambda: many.frame(3.3))
+    report("ten times the drops", many, "ms", many / few, 10)
+
+
+def _in_new_python(code):
+    setup = "import time, numpy, pygame; start = time.perf_counter()"
+    script = f"{setup}; import retroblood as rb; {code}; print(time.perf_counter() - start)"
+    runs = (subprocess.check_output([sys.executable, "-c", script]) for _ in range(5))
+    return min(float(output.split()[-1]) for output in runs) * 1e3
+
+
+def start():
+    print("Starting, saving and loading")
+    imported = _in_new_python("rb.Blood")
+    report("import, beyond numpy and pygame", imported, "ms")
+    for tile in (8, 32, 128):
+        made = _in_new_python(f"rb.Blood(rb.Level((1024, 1024), {tile}))") - imported
+        report(f"first Blood of 1024x1024 {tile}-pixel tiles", made, "ms")
+    for kills in (10, 1000):
+        blood, file = _bleed_off_screen(Stage(HD, span=8), kills).blood, io.BytesIO()
+        report(f"save {kills} kills", milliseconds(blood.save, file), "ms")
+        data = file.getvalue()
+        report(
+            f"load {kills} kills", best_of(3, lambda b=blood, d=data: b.load(io.BytesIO(d))), "ms"
+        )
+        report(f"the save of {kills} kills", len(data) / 1024, "KB")
+
+
+if __name__ == "__main__":
+    pygame.display.init()
+    pygame.display.set_mode((1, 1))
+    parts = {part.__name__: part for part in (views, crowds, spikes, scaling, start)}
+    for name in sys.argv[1:] or parts:
+        parts[name]()
