@@ -37,16 +37,16 @@ class Canopy:
         left, top, right, bottom = (max(side, 0) for side in cells)
         self._grid[1:-1, 1:-1][top:bottom, left:right] = _UNKNOWN
 
-    def cut(self, strokes: Strokes, frame: Frame) -> Strokes:
-        """The strokes, less their pixels that the canopy covers."""
+    def cut(self, strokes: Strokes, frame: Frame, camera: tuple[int, int]) -> Strokes:
+        """The strokes, less what the canopy covers in a map zoomed from `camera` onwards."""
         if len(self._numbers) > _MAX_MASKS:  # a map that makes new images as it goes
             self._reset()
-        (pitch, step), view = steps_of(frame.surface), frame.view
+        (pitch, step), (left, top) = steps_of(frame.surface), frame.corner
         (width, height), (rows, columns) = self._tile_size, self._grid.shape
         row = strokes.spots // pitch
         column = strokes.spots - row * pitch
-        x = sampled((column if step == 1 else column // step) + view.left, frame.scale[0])
-        y = sampled(row + view.top, frame.scale[1])
+        x = sampled((column if step == 1 else column // step) + left, frame.scale[0]) + camera[0]
+        y = sampled(row + top, frame.scale[1]) + camera[1]
         u, v = x // width, y // height
         cells = (v + 1).clip(0, rows - 1) * columns + (u + 1).clip(0, columns - 1)
         numbers = self._grid.take(cells)

@@ -91,7 +91,7 @@ class Attachment:
             frame = self._painter.frame(surface, (-x, -y), scale, None, None)
             if (strokes := self._painter.drop_strokes(frame, by_depth=False)) is not None:
                 if self._layers.canopy:
-                    strokes = self._stained.canopy.cut(strokes, frame)
+                    strokes = self._stained.canopy.cut(strokes, frame, (-x, -y))
                 strokes.draw(frame)
         finally:
             surface.set_clip(clip)

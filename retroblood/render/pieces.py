@@ -14,7 +14,8 @@ from retroblood.render.changes import Changes, News
 from retroblood.render.field import Field
 
 Tile = tuple[int, int]
-_SEAM = 2  # pixels by which a game's tile may overlap the next, through its rounding or its art
+_OVERLAP = 1.5  # map pixels by which a tile's art may reach over the next
+_ROUNDING = 2  # surface pixels that it may reach further, at a fractional zoom
 _BITS = 13  # of a tile's coordinate, in a key
 _MASK = (1 << _BITS) - 1
 X, Y, OWN = range(3)
@@ -60,9 +61,11 @@ class Pieces:
         self._level = level = field.raster.store.level
         (width, height), (across, down) = level.tile_size, field.raster.scale
         self.tile_size = width * across, height * down
-        self._seam = min(0.45, _SEAM / min(self.tile_size))
+        self.is_rounded = bool(across % 1 or down % 1)
+        seam = _OVERLAP * max(across, down) + _ROUNDING * self.is_rounded
+        self._seam = min(0.45, seam / min(self.tile_size))  # as a share of a tile
         # What a piece can cover, from its origin. The widest seam is at a diamond's side corners.
-        pad = math.ceil(self._seam * max(self.tile_size) + max(across, down)) + 1
+        pad = math.ceil(self._seam * max(self.tile_size) + max(field.raster.zoom)) + 1
         self.floor_box = Box.around(0, 0, *self.tile_size).padded(pad, pad)
         self.wall_box = self.floor_box._replace(top=-pad - math.ceil(level.wall_height * down))
 
@@ -96,11 +99,13 @@ class Pieces:
         keys = np.zeros(len(x), np.int64)
         if level.faces.raised:
             faces = level.faces.at(x, y)
-            on_wall = (faces > GROUND) & (faces < WALL_TOP)
-            y = y + (faces - 1) * on_wall
+            # A stain of large pixels can lap onto a wall's top.
+            on_wall, top = faces > GROUND, level.wall_height * level.faces.hides
+            y = y + np.where(faces == WALL_TOP, top, faces - 1) * on_wall
             keys += on_wall * (1 << 2 * _BITS)
         u, v = projection.tile_of(x, y)
-        keys += ((v + 2 & _MASK) << _BITS) + (u + 2 & _MASK)
+        u, v = _within(u, level.size[0]), _within(v, level.size[1])
+        keys += (v + 1 << _BITS) + u + 1
         across = (x + (0.5 - projection.origin_x)) / projection.tile_width
         down = (y + (0.5 - projection.origin_y)) / projection.tile_height
         if projection.isometric:
@@ -117,7 +122,7 @@ class Pieces:
         return step
 
     def _home(self, key: int) -> tuple[dict[Tile, Piece], Tile]:
-        tile = (key & _MASK) - 2, (key >> _BITS & _MASK) - 2
+        tile = (key & _MASK) - 1, (key >> _BITS & _MASK) - 1
         return self.walls if key >> 2 * _BITS else self.floors, tile
 
     def _add(self, key: int, pixels: Array) -> None:
@@ -141,6 +146,11 @@ class Pieces:
             piece.pixels, piece.layout = piece.pixels.compress(held & (codes != 0), 1), None
             if not piece.pixels.size:
                 del pieces[tile]
+
+
+def _within(coordinate: Array, end: int) -> Array:
+    held: Array = np.minimum(np.maximum(coordinate, 0), end - 1)
+    return held
 
 
 def _runs(keys: Array) -> Iterator[tuple[int, slice]]:

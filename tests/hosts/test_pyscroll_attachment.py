@@ -1,0 +1,267 @@
+import io
+
+import numpy as np
+import pygame
+import pyscroll
+import pytest
+import pytmx
+from arenas import pixels, play
+
+import retroblood as rb
+from retroblood.assets import TILES
+
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:pyscroll")
+SIZE = 320, 240
+TREE = 26 * 32 + 16, 13 * 32 + 16  # under the courtyard's middle canopy
+PAVING = 22 * 32, 21 * 32
+
+
+class Scene:
+    """A map drawn twice, on one clock: by a renderer with blood, and by one without."""
+
+    def __init__(self, path=TILES / "courtyard.tmx", level=None, renderer=None, **options):
+        pygame.display.init()
+        pygame.display.set_mode(SIZE, depth=32)
+        self.now = 0
+        self.tmx = pytmx.load_pygame(str(path))
+        self.renderer, self.plain = (self._renderer(renderer or {}) for _ in range(2))
+        self.blood = rb.Blood(level or rb.Level.from_tiled(self.tmx), seed=1)
+        self.attachment = self.blood.attach(self.renderer, **options)
+        self.sprites = []
+
+    def _renderer(self, options):
+        data = pyscroll.TiledMapData(self.tmx)
+        data._update_time = lambda: setattr(data, "_last_time", self.now)
+        data.reload_animations()
+        return pyscroll.BufferedRenderer(data, SIZE, **options)
+
+    def look(self, at, zoom=None):
+        for renderer in (self.renderer, self.plain):
+            if zoom:
+                renderer.zoom = zoom
+            renderer.center(at)
+
+    def add_sprite(self, at, layer):
+        sprite = pygame.sprite.Sprite()
+        sprite.image = pygame.Surface((20, 28))
+        sprite.image.fill("yellow")
+        sprite.rect = sprite.image.get_rect(center=at)
+        self.sprites.append((sprite, layer))
+
+    def draw(self, renderer=None):
+        group = pyscroll.PyscrollGroup(renderer or self.renderer)
+        for sprite, layer in self.sprites:
+            group.add(sprite, layer=layer)
+        screen = pygame.Surface(SIZE, depth=32)
+        group.draw(screen)
+        assert len(group) == len(self.sprites)
+        return pixels(screen) & 0xFFFFFF
+
+    def vanilla(self):
+        return self.draw(self.plain)
+
+    def layers(self, names, surface):
+        """Some layers at the camera, the slow and obvious way."""
+        view, (width, height) = self.plain.view_rect, self.plain.data.tile_size
+        cells = view.left // width, view.top // height, view.w // width + 2, view.h // height + 2
+        for x, y, layer, image in self.plain.data.get_tile_images_by_rect(cells):
+            if self.tmx.layers[layer].name in names:
+                surface.blit(image, (x * width - view.left, y * height - view.top))
+        return surface
+
+    def expected(self):
+        """Floor, stains, sprites and canopy, then the zoom."""
+        self.vanilla()
+        view = self.plain.view_rect
+        surface = self.layers(self.attachment.floor, pygame.Surface(view.size, depth=32))
+        self.blood.draw_stains(surface, view)
+        for sprite, _ in self.sprites:
+            surface.blit(sprite.image, sprite.rect.move(-view.left, -view.top))
+        self.layers(self.attachment.canopy, surface)
+        return pixels(pygame.transform.scale(surface, SIZE)) & 0xFFFFFF
+
+    def check(self):
+        frame = self.draw()
+        assert np.array_equal(frame, self.expected())
+        return np.count_nonzero(frame != self.vanilla())
+
+    def soak(self, *places):
+        for place in places:
+            self.blood.kill(place)
+            self.blood.splat(place, volume=500)
+        play(self.blood, 2)
+
+
+def test_the_usual_layers_are_found():
+    attachment = Scene().attachment
+    assert attachment.floor == ("floor", "water", "decoration", "walls")
+    assert attachment.canopy == ("canopy",)
+
+
+@pytest.mark.parametrize(
+    ("name", "overhead"),
+    [("Tree Tops", True), ("overPlayer", True), ("ROOF_2", True), ("ground cover", False)],
+)
+def test_a_canopy_is_known_by_whole_words(name, overhead):
+    scene = Scene()
+    scene.tmx.layers[4].name = name
+    assert scene.blood.attach(scene.renderer).canopy == (name,) * overhead
+
+
+def test_stains_lie_on_all_the_floor_layers_and_under_sprites_and_canopy():
+    scene = Scene()
+    scene.look(TREE)
+    scene.soak(TREE, (TREE[0] - 70, TREE[1] + 40))
+    scene.add_sprite((TREE[0] - 40, TREE[1] + 10), layer=3)
+    assert scene.check() > 1500
+
+
+def test_stains_stay_under_a_sprite_on_a_low_layer():
+    scene = Scene()
+    scene.look(PAVING)
+    scene.soak(PAVING)
+    scene.add_sprite(PAVING, layer=0)
+    assert scene.check() > 500
+    assert scene.attachment.floor == ("floor",)
+
+
+def test_stains_survive_scrolling_jumps_zoom_drying_and_caps():
+    scene = Scene()
+    scene.blood.config.update(dry_time=6, block_cap=900)
+    scene.attachment = scene.blood.attach(scene.renderer, drops=False)
+    route = [(PAVING[0] + 23 * n, PAVING[1] - 17 * n) for n in range(18)]
+    route += [*route[::-2], (300, 200), PAVING, (300, 200), TREE]
+    stained = 0
+    for step, place in enumerate(route):
+        scene.look(place, zoom={9: 2, 12: 1.37, 20: 0.6, 25: 1}.get(step))
+        scene.blood.kill(place)
+        play(scene.blood, 0.4)
+        scene.now += 90
+        stained += scene.check()
+    assert stained > 30_000
+
+
+def test_stains_on_animated_tiles_take_each_frame_s_shade():
+    scene = Scene(level=rb.Level((40, 30), 32))  # so that its water takes stains
+    pond = 30 * 32, 8 * 32
+    scene.look(pond)
+    scene.soak(pond)
+    frames = set()
+    for _ in range(4):
+        scene.now += 1000
+        assert scene.check() > 500
+        frames.add(scene.draw()[110:130, 150:170].tobytes())
+    assert len(frames) > 1
+
+
+def test_a_tile_that_the_game_changes_is_shaded_again():
+    scene = Scene()
+    scene.look(PAVING)
+    scene.soak(PAVING)
+    before = scene.draw()
+    cells = scene.tmx.layers[0].data
+    cells[21][22] = cells[26][22]
+    for renderer in (scene.renderer, scene.plain):
+        renderer.redraw_tiles(renderer._buffer)
+    assert scene.check()
+    assert (scene.draw() != before).any()
+
+
+@pytest.mark.parametrize("options", [{}, {"alpha": True}, {"clamp_camera": False}])
+def test_the_toggle_clean_and_detach_restore_the_vanilla_frame(options):
+    scene = Scene(renderer=options)
+    data = scene.renderer.data._data
+    scene.look(TREE, zoom=1.5)
+    scene.soak(TREE)
+    scene.add_sprite(TREE, layer=3)
+    bloody, save = scene.draw(), io.BytesIO()
+    scene.blood.save(save)
+    assert (bloody != scene.vanilla()).any()
+    for away, back in (
+        (
+            lambda: setattr(scene.blood, "visible", False),
+            lambda: setattr(scene.blood, "visible", 1),
+        ),
+        (scene.blood.clean, lambda: scene.blood.load(io.BytesIO(save.getvalue()))),
+        (scene.attachment.detach, lambda: scene.blood.attach(scene.renderer)),
+    ):
+        away()
+        assert np.array_equal(scene.draw(), scene.vanilla())
+        back()
+        assert np.array_equal(scene.draw(), bloody)
+    scene.blood.attach(scene.renderer).detach()
+    assert scene.renderer.data is data
+    assert vars(scene.renderer).keys() == vars(scene.plain).keys()
+
+
+@pytest.mark.parametrize("zoom", [1, 2, 4, 1.7])
+def test_drops_are_fine_pixels_and_pass_under_the_canopy(zoom):
+    scene = Scene()
+    scene.look((TREE[0] - 30, TREE[1]), zoom)
+    scene.blood.spray((TREE[0] - 30, TREE[1] + 20), count=300, speed=(1, 7))
+    play(scene.blood, 0.15)
+    frame, view = scene.draw(), scene.plain.view_rect
+    screen = pygame.Surface(SIZE, depth=32)
+    pygame.surfarray.blit_array(screen, (still := scene.expected()).T)
+    scene.blood.draw_drops(screen, view, scale=(SIZE[0] / view.w, SIZE[1] / view.h))
+    leaves = scene.layers(["canopy"], pygame.Surface(view.size, pygame.SRCALPHA))
+    covered = pygame.surfarray.array_alpha(pygame.transform.scale(leaves, SIZE)).T > 127
+    drops = pixels(screen) & 0xFFFFFF != still
+    assert (drops & covered).sum() > 50 < (drops & ~covered).sum()
+    assert np.array_equal(frame, np.where(covered, still, pixels(screen) & 0xFFFFFF))
+
+
+def test_a_map_drawn_in_part_of_the_screen_keeps_its_drops_there():
+    scene = Scene()
+    scene.look(PAVING)
+    scene.blood.spray((PAVING[0] + 150, PAVING[1]), count=200)
+    play(scene.blood, 0.15)
+    screen, area = pygame.Surface((500, 400), depth=32), pygame.Rect((50, 70), SIZE)
+    scene.renderer.draw(screen, area)
+    assert np.array_equal(pixels(screen.subsurface(area)) & 0xFFFFFF, scene.draw())
+    assert screen.get_clip() == screen.get_rect()
+    screen.fill(0, area)
+    assert not (pixels(screen) & 0xFFFFFF).any()
+
+
+def test_layers_can_be_stated_and_wrong_ones_are_listed():
+    scene = Scene(floor="Decoration", canopy=[4])
+    assert (scene.attachment.floor[-1], scene.attachment.canopy) == ("decoration", ("canopy",))
+    scene.look(PAVING)
+    scene.soak(PAVING)
+    before = scene.draw()
+    for options, message in (
+        ({"floor": "flor"}, "did you mean 'floor'.*canopy, decoration"),
+        ({"canopy": 9}, "canopy must be the name or number"),
+        ({"floor": "walls", "canopy": "water"}, "above the floor"),
+        ({"floor": ()}, "at least one layer"),
+        ({"roof": "canopy"}, "unknown option 'roof'"),
+    ):
+        with pytest.raises(rb.Error, match=message):
+            scene.blood.attach(scene.renderer, **options)
+    with pytest.raises(rb.Error, match="BufferedRenderer"):
+        scene.blood.attach(pyscroll.PyscrollGroup(scene.renderer))
+    assert np.array_equal(scene.draw(), before)
+
+
+def test_the_game_still_reaches_its_own_data():
+    scene = Scene()
+    scene.look(PAVING)
+    scene.soak(PAVING)
+    before, data = scene.draw(), scene.renderer.data
+    assert data.tmx is scene.tmx
+    data.note = "mine"
+    scene.renderer.reload()
+    assert np.array_equal(scene.draw(), before)
+    scene.attachment.detach()
+    assert scene.renderer.data.note == "mine"
+
+
+def test_a_real_outdoor_map(corpus):
+    scene = Scene(corpus / "maps/tiled/orthogonal-outside.tmx", level=rb.Level((45, 31), 16))
+    assert (scene.attachment.floor, scene.attachment.canopy) == (("Ground",), ("Fringe",))
+    for step in range(8):
+        place = 100 + 70 * step, 100 + 40 * step
+        scene.look(place, zoom=1 + step // 3)
+        scene.soak(place)
+        assert scene.check() > 100
