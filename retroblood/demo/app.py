@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 _LARGEST, _SMALLEST = (1500, 860), (800, 600)
 _LONGEST_FRAME = 0.1  # seconds: after a stall the game goes on from where it was
 _MESSAGE_SECONDS = 6.0
-_NO_SLIDERS = 'Arrow keys change these. For sliders:\npip install "retroblood[lab]"'
+_NO_SLIDERS = "Arrow keys change these. For sliders, add the lab extra: pip install pygame-gui"
 
 
 def has_display() -> bool:
@@ -50,7 +50,7 @@ class App:
         pygame.key.set_repeat(300, 50)
         self.choices, self.running = choices, True
         self.shows_lab = self.shows_help = True
-        self.is_new = True  # the help makes way at the first click
+        self.is_new = True  # the help makes way when play starts
         self.divider = Divider(0.15)
         self.divider.shown = viewer is None
         has_sliders = importlib.util.find_spec("pygame_gui") is not None
@@ -96,7 +96,7 @@ class App:
 
     def frame(self, seconds: float) -> None:
         meter = self.scene.meter
-        meter.count_frame(seconds)
+        meter.count_frame()
         seconds = min(seconds, _LONGEST_FRAME)
         with meter.timing("whole frame"):
             for event in pygame.event.get():
@@ -130,10 +130,10 @@ class App:
             scene.blood.draw_debug(view, scene.camera, scale=scene.scale, show=self.choices.overlay)
         if aim := self.controls.aim:
             signs.draw_aim(view, *aim)
-        if self.shows_help:
-            signs.draw_help(view, scene)
         message = [self._message] if self._message_left > 0 else []
         signs.draw_notes(view, scene.notes() + signs.notes_on(self.choices) + message)
+        if self.shows_help:
+            signs.draw_help(view, scene)
         if self.shows_lab:
             self.panel.draw(self.window, scene.title, scene.blood, scene.meter.readings)
             if self.sliders:

@@ -96,6 +96,8 @@ class Controls:
     def _key(self, key: int, modifiers: int) -> None:
         is_repeat = key in self._held
         self._held.add(key)
+        if key in (*_WALK, pygame.K_b, pygame.K_e):
+            self._start_playing()
         if key in self._repeating:
             self._repeating[key]()
         elif is_repeat or modifiers & (pygame.KMOD_ALT | pygame.KMOD_CTRL | pygame.KMOD_GUI):
@@ -115,8 +117,7 @@ class Controls:
 
     def _press(self, button: int) -> None:
         app = self._app
-        if app.is_new:
-            app.is_new = app.shows_help = False
+        self._start_playing()
         if button == pygame.BUTTON_RIGHT:
             app.scene.kill(self._pointed_at)
         elif button != pygame.BUTTON_LEFT:
@@ -132,6 +133,10 @@ class Controls:
         elif self._pressed_at is not None:
             self._app.scene.click(self._pressed_at)
         self._pressed_at, self._holds_divider = None, False
+
+    def _start_playing(self) -> None:
+        if self._app.is_new:
+            self._app.is_new = self._app.shows_help = False
 
     def _toggle_help(self) -> None:
         self._app.is_new = False

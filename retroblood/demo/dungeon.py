@@ -69,8 +69,8 @@ class Dungeon(Room):
     def at(self, x: float, y: float) -> Vector2:
         return Vector2(self.blood.level.to_pixel((x, y)))
 
-    def can_stand(self, pos: Vector2) -> bool:
-        return all(self.blood.level.to_tile(pos + spot) in self._floor for spot in _FOOTING)
+    def can_stand(self, pos: Vector2, room: float = 1) -> bool:
+        return all(self.blood.level.to_tile(pos + room * spot) in self._floor for spot in _FOOTING)
 
     def stroll(self) -> Vector2:
         way = Vector2(self.dice.uniform(20, 90), 0).rotate(self.dice.uniform(0, 360))
@@ -153,18 +153,23 @@ class Dungeon(Room):
         level, start = self.blood.level, self.hero.pos
         pillars = [thing for thing in self.furniture if thing.fixed]
 
-        def is_clear(end: Vector2) -> bool:
-            steps = int(start.distance_to(end) / 10) + 1
+        def is_clear(end: Vector2, room: float = 1.5) -> bool:
+            steps = int(start.distance_to(end) / 6) + 1
             return all(
-                self.can_stand(spot) and all(ground_length(spot - p.pos) > 20 for p in pillars)
+                self.can_stand(spot, room)
+                and all(ground_length(spot - p.pos) > 30 for p in pillars)
                 for spot in (start.lerp(end, (step + 1) / steps) for step in range(steps))
             )
 
         if is_clear(goal):
             return goal
         way = route(self._floor - set(plan.PILLARS), level.to_tile(start), level.to_tile(goal))
-        spots = [self.at(*tile) for tile in way[:3]] or [start]
-        return next((spot for spot in reversed(spots) if is_clear(spot)), spots[0])
+        if not way:
+            return goal if is_clear(goal, 1) else start
+        spots = (self.at(*tile) for tile in reversed(way[:3]))
+        # From the middle of his own tile, the next is always clear.
+        own = level.to_tile(start)
+        return next(filter(is_clear, spots), self.at(*(way[0] if own in plan.PILLARS else own)))
 
     def _keep_apart(self) -> None:
         """Figures give way to each other and to furniture, but the knight shoves what is loose."""

@@ -57,7 +57,7 @@ def _scenery() -> Scenery:
     v, u = (np.indices(picture.shape, np.float32) + 0.5) / _TILE
     # The stone fades out before the picture ends.
     edge = np.minimum(np.minimum(u, width - u), np.minimum(v, height - v))
-    dim = (3.4 - edge).clip(0) * 3 - 1.0 * _SOLID.repeat(_TILE, 0).repeat(_TILE, 1)
+    dim = (3.4 - edge).clip(0) * 3 - np.where(_SOLID, 1, 1.5).repeat(_TILE, 0).repeat(_TILE, 1)
     return Scenery([picture], Lighting(_SOLID, [Lamp(*at, 4.2) for at in _TORCHES], u, v, dim))
 
 

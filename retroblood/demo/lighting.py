@@ -14,6 +14,7 @@ from retroblood.demo.art import Array
 GLOW = 3  # rows brighter and warmer than the art itself
 ROWS = GLOW + 16
 _SHORT_RUNS = range(136, 160)
+_LAVA = range(96, 112)  # water, on every other level
 _DARKEST = 7.5  # steps of shadow where no light falls
 _SAMPLES, _FINE = 6, 30  # a tile: where light is traced, and what that is smoothed up to
 _RAY_STEPS = np.linspace(0.04, 1, 24, dtype=np.float32)[:, None, None]
@@ -39,6 +40,8 @@ def light_table(level: str) -> rb.LightTable:
         [_glow(art.palette(level), warmth) for warmth in range(GLOW, 0, -1)] + [shadow]
     )
     rows[:, art.FLAMES] = art.FLAMES
+    if level == "furnace":
+        rows[:, _LAVA] = _LAVA
     return rb.LightTable(rows)
 
 

@@ -11,7 +11,7 @@ from retroblood.demo.choices import Choices
 from retroblood.demo.scene import Scene
 from retroblood.demo.tiled_picture import draw_map
 
-_VOID = (22, 20, 26)
+_VOID, _BARE = (22, 20, 26), (84, 82, 90)  # off the picture, and where it has no tiles
 _ZOOMS = (1 / 16, 1 / 8, 1 / 4, 1 / 3, 1 / 2, 3 / 4, 1, 1.5, 2, 3, 4, 6, 8)
 _TILE_ON_SCREEN = 64  # pixels: the least at which it opens, since smaller blood is hard to judge
 _PAN_SPEED = 700  # pixels of the view a second
@@ -24,7 +24,7 @@ class MapViewer(Scene):
         """`options` go to `Level.from_tiled`."""
         layers, corner = draw_map(path)
         picture = pygame.Surface(layers.size, depth=32)
-        picture.fill(_VOID)
+        picture.fill(_BARE)
         picture.blit(layers)
         level = rb.Level.from_tiled(path, art=layers, **options)
         if any(corner):  # a backdrop starts at map pixel (0, 0), so the level moves to meet it

@@ -13,7 +13,7 @@ class Meter:
     def __init__(self) -> None:
         self.readings = [(name, "") for name in (*_PARTS, "frames a second")]
         self._spent: Counter[str] = Counter()  # nanoseconds
-        self._frames, self._elapsed = 0, 0.0
+        self._frames, self._since = 0, time.perf_counter()
 
     @contextmanager
     def timing(self, part: str) -> Iterator[None]:
@@ -21,14 +21,14 @@ class Meter:
         yield
         self._spent[part] += time.perf_counter_ns() - start
 
-    def count_frame(self, seconds: float) -> None:
+    def count_frame(self) -> None:
         self._frames += 1
-        self._elapsed += seconds
-        if self._elapsed >= _PERIOD:
+        now = time.perf_counter()
+        if now - self._since >= _PERIOD:
             frames = self._frames
             self.readings = [
                 (part, f"{self._spent[part] / frames / 1e6:.2f} ms") for part in _PARTS
             ]
-            self.readings.append(("frames a second", f"{frames / self._elapsed:.0f}"))
+            self.readings.append(("frames a second", f"{frames / (now - self._since):.0f}"))
             self._spent.clear()
-            self._frames, self._elapsed = 0, 0.0
+            self._frames, self._since = 0, now

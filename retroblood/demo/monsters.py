@@ -55,7 +55,6 @@ class Monster(Figure):
         self.angry, self.swing, self.rest = True, None, 0.9
         self.recoil = direction * 70
         if self.bleeds:
-            self.blood.spray(self.source(), direction, self.choices.preset)
             self._stain()
         else:
             self.blood.chips(self.source(), direction, self.dress(self.pose()))

@@ -15,7 +15,7 @@ class Panel:
     def __init__(self, knobs: list[Knob], hint: str) -> None:
         self.knobs, self.chosen = knobs, 0
         self.area = pygame.Rect(0, 0, WIDTH, 0)
-        self._hint = hint
+        self.hint = hint
 
     def row(self, number: int) -> pygame.Rect:
         height = min(_TALLEST_ROW, (self.area.height - _TOP - _FOOT) // len(self.knobs))
@@ -51,7 +51,7 @@ class Panel:
         for number, (name, value) in enumerate(cost, len(names) // 2):
             text.write(window, name, text.DIM, midleft=(left, top + 15 + number * 17))
             text.write(window, value, midright=(right, top + 15 + number * 17))
-        hint = text.lettering(self._hint, text.DIM, 17, right - left)
+        hint = text.lettering(self.hint, text.DIM, 17, right - left)
         window.blit(hint, hint.get_rect(bottomleft=(left, self.area.bottom - 6)))
 
     def _draw_knob(self, window: pygame.Surface, number: int, knob: Knob) -> None:

@@ -19,7 +19,7 @@ from retroblood.demo.stage import Scenery, Sprite, Stage
 
 _RESPAWN_SECONDS = 4.0
 _MAX_CORPSES = 8
-_ART_HEIGHT = 400  # the view shows about this many of the art's pixels, whatever its size
+_ART_SIZE = 480, 400  # the view shows about this many of the art's pixels, whatever its size
 _TORCH = (32, 40)
 _FLAME_FRAMES_A_SECOND = 10
 
@@ -55,7 +55,7 @@ class Room(Scene):
 
     def fit(self, size: tuple[int, int], zoom: int | None = None) -> None:
         super().fit(size)
-        self.scale = zoom or max(1, round(size[1] / _ART_HEIGHT))
+        self.scale = zoom or max(1, round(min(size[0] / _ART_SIZE[0], size[1] / _ART_SIZE[1])))
         self.aim_camera()
 
     def aim_camera(self) -> None:
@@ -102,6 +102,8 @@ class Room(Scene):
     def strike(self, monster: Monster, direction: Vector2) -> None:
         if monster.health > 1:
             monster.hit(direction)
+            if monster.bleeds:
+                self.splash(monster.source(), direction)
         else:
             self.slay(monster, direction)
 
