@@ -37,7 +37,7 @@ def means(*frames, count=300):
 
 def report(name, value, unit, ratio=None, limit=None):
     against = "" if ratio is None else f"{ratio:8.2f}"
-    verdict = "" if limit is None else f" (limit {limit:g}){'  MISSED' * (ratio > limit)}"
+    verdict = "" if limit is None else f" (limit {limit:g}){'  MISSED' * bool(ratio > limit)}"
     print(f"  {name:44}{value:9.3f} {unit}{against}{verdict}")
 
 
@@ -172,7 +172,7 @@ def _bleed_off_screen(stage, kills):
     for _ in range(kills):
         stage.blood.kill((stage.dice.uniform(0, width), stage.dice.uniform(0, height / 4)))
         stage.blood.update(0.2)
-    stage.blood.update(16)
+    stage.blood.update(16.5)
     return stage
 
 

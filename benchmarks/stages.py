@@ -105,7 +105,7 @@ class Stage:
         """Kill until about this share of the screen is stained."""
         for _ in range(200):
             self.blood.kill(self.spot(), self.aim())
-            self.blood.update(16)
+            self.blood.update(16.5)
             self.screen.blit(self.floor, (0, 0))
             before = pygame.surfarray.array2d(self.screen)
             self.blood.draw_stains(self.screen, self.home, scale=self.scale)

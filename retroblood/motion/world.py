@@ -44,7 +44,7 @@ class World:
         self.pools = Pools(store, dice)
         self.floors = Floors(store, self.pools)
         self.runs = Runs(store, dice, self.floors)
-        self.pools.spill = self.runs.spill
+        self.pools.edges = self.runs
         self.walls = Walls(store, dice, self.floors, self.runs)
         self.tracks = Tracks(store)
         self.sources: list[Emitter | Body] = []

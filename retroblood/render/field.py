@@ -6,7 +6,7 @@ import numpy as np
 
 from retroblood.arrays import Array, shift_in_place
 from retroblood.box import NOWHERE, Box
-from retroblood.render.grades import BLOB, codes_of, drawn_time
+from retroblood.render.grades import BLOB, codes_of, drawn_time, topmost
 from retroblood.render.pools import cover, pool_pixels
 from retroblood.render.raster import Raster
 from retroblood.render.spatter import KEY, mark_pixels, shows_only_floor
@@ -103,7 +103,8 @@ class Field:
         )
 
     def _change(self, spots: Array) -> Change:
-        keys = np.maximum(self._cells.take(spots + spots), self._pools.take(spots))
+        marks, pools = self._cells.take(spots + spots), self._pools.take(spots)
+        keys = topmost(marks, pools) if len(self._store.kinds) > 1 else np.maximum(marks, pools)
         return Change(spots, codes_of(keys, self._seen[2]))
 
     def _spots_of(self, chosen: Array, area: Box) -> Array:

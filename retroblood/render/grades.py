@@ -3,7 +3,7 @@
 import numpy as np
 
 from retroblood.arrays import Array, scramble
-from retroblood.store.clock import BIRTH_SHIFT, DRY, GRADE_BITS
+from retroblood.store.clock import BIRTH_SHIFT, DRY, GRADE_BITS, kind_of
 
 # A pixel's key is its stain's tint plus one of these. Where stains of one age overlap, the
 # higher grade wins.
@@ -39,6 +39,12 @@ _STAGE_ENDS = np.array([_STAGE_STEPS, 2 * _STAGE_STEPS, 3 * _STAGE_STEPS, NEVER]
 
 def drawn_time(now: int) -> int:
     return now & -_DRYING_STEP
+
+
+def topmost(marks: Array, pools: Array) -> Array:
+    """A wet pool swallows marks of its own kind only."""
+    foreign = (kind_of(marks ^ pools) != 0) & (marks > 0)
+    return np.where(marks + foreign * np.int32(POOL_LEAD << BIRTH_SHIFT) > pools, marks, pools)
 
 
 def _ages(keys: Array, low: Array, now: int) -> Array:

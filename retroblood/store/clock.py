@@ -7,7 +7,8 @@ DRY = 2048  # steps of the drying clock from fresh to dry, however many seconds 
 WET = DRY * 2 // 3  # younger blood marks feet, merges and drips
 LONG_DRY = DRY + DRY // 4  # no stain needs an age beyond this
 _FRACTION = 16
-_WIND_BACK_AT, _WIND_BACK_TO = 1 << 20, 2 * DRY
+_START = 2 * DRY  # so that stains can be laid already dry
+_WIND_BACK_AT, _WIND_BACK_TO = 1 << 20, 1 << 19
 
 # A tint packs birth, kind and grade so that the larger of two tints is the one on top.
 GRADE_BITS, KIND_BITS = 4, 6
@@ -32,8 +33,8 @@ class Clock:
 
     def __init__(self) -> None:
         self.tick = 0
-        self.fine = _WIND_BACK_TO << _FRACTION
-        self.now = _WIND_BACK_TO
+        self.fine = _START << _FRACTION
+        self.now = _START
 
     def set(self, tick: int, fine: int) -> None:
         self.tick, self.fine, self.now = tick, fine, fine >> _FRACTION
@@ -41,9 +42,9 @@ class Clock:
     def advance(self, ticks: int, dry_time: float) -> int:
         """Returns how far the drying clock was wound back, if it had outgrown a tint."""
         rate = int((DRY << _FRACTION) / (dry_time * TICKS_PER_SECOND)) + 1
-        self.set(self.tick + ticks, self.fine + ticks * rate)
+        self.set(self.tick + ticks, self.fine + min(ticks * rate, 2 * LONG_DRY << _FRACTION))
         if self.now < _WIND_BACK_AT:
             return 0
-        wound = self.now - _WIND_BACK_TO
+        wound = _WIND_BACK_AT - _WIND_BACK_TO
         self.set(self.tick, self.fine - (wound << _FRACTION))
         return wound

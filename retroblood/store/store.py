@@ -124,5 +124,5 @@ class Store:
             if puddle.splash:
                 puddle.splash = puddle.splash._replace(birth=max(0, puddle.splash.birth - steps))
         tints = self.marks.records[:, TINT]
-        tints -= np.minimum(birth_of(tints), min(steps, 1 << 20)) << BIRTH_SHIFT
+        tints -= np.minimum(birth_of(tints), steps) << BIRTH_SHIFT
         self.journal.break_off()

@@ -1,0 +1,49 @@
+"""The one fight that every panel shows."""
+
+import numpy as np
+import pygame
+
+import retroblood as rb
+from contact.sets import Set
+
+SECONDS = {"in flight": 0, "fresh": 14, "dry": 120, "in gloom": 14}
+
+
+def _wait(blood: rb.Blood, seconds: float) -> None:
+    for _ in range(round(seconds * 20)):
+        blood.update(0.05)
+
+
+def stage(place: Set, state: str = "fresh", **settings: object) -> pygame.Surface:
+    lights = place.palette and rb.LightTable.from_runs(place.palette)
+    config = rb.Config(**settings)
+    blood = rb.Blood(place.level, palette=place.palette, lights=lights, config=config, seed=11)
+    across, down = place.level.projection.unit
+
+    def spot(east: float, south: float) -> tuple[float, float]:
+        return place.centre[0] + east * across, place.centre[1] + south * down
+
+    for east, south, aim in ((-2, -0.6, (0.3, -1)), (1.4, -0.9, (1, -1)), (1, 0.6, (1, 0.2))):
+        for _ in range(3):
+            blood.spray(spot(east, south), aim)
+            _wait(blood, 0.3)
+    blood.kill(spot(0, 0), (1, -0.7))
+    _wait(blood, 1)
+    blood.kill(spot(3, -1), (0.4, -1))
+    blood.spray(spot(-2.5, 1), (1, 0), "jet", count=16)
+    _wait(blood, 0.25 + SECONDS[state] / 2)
+    if state != "in flight":
+        for step in range(60):
+            blood.walk("hero", spot(step * 0.1 - 0.5, step * 0.035 * (place.level.view != "side")))
+    _wait(blood, SECONDS[state] / 2)
+
+    frame, options = place.image.copy(), {}
+    if state == "in gloom":
+        y, x = np.ogrid[: frame.height, : frame.width]
+        rows = 1 + np.hypot((x - place.centre[0]) / across, (y - place.centre[1]) / down) * 1.5
+        options["pixel_light"] = rows = rows.clip(0, 15).astype(np.uint8)
+        indices = pygame.surfarray.array2d(frame)
+        pygame.surfarray.blit_array(frame, lights.rows[rows.T, indices])
+    blood.draw_stains(frame, **options)
+    blood.draw_drops(frame, **options)
+    return frame
