@@ -14,6 +14,8 @@ from retroblood.motion.world import World
 from retroblood.store import shapes
 from retroblood.store.clock import DRY, WET, birth_of, kind_of
 from retroblood.store.marks import SHAPE, TINT, UNITS, X, Y
+from retroblood.store.puddles import SKIRT, Puddle, radius_of
+from retroblood.store.store import Store
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,8 @@ class Stats:
 class Sample:
     """The blood at a place. It is false where there is none.
 
-    `amount` is in units, of which 255 cover a tile. `age` runs from 0, fresh, to 255, dry.
+    `amount` is in units, of which 255 cover a tile. The rest describes the largest stain there.
+    `age` runs from 0, fresh, to 255, dry.
     """
 
     amount: int = 0
@@ -76,6 +79,27 @@ def stats_of(world: World) -> Stats:
     )
 
 
+def _pool_under(store: Store, x: float, y: float) -> Puddle | None:
+    """Splashes sum, so a pool also covers the gaps between them."""
+    level, puddles = store.level, store.puddles
+    u, v = level.to_tile((x, y))
+    if not (0 <= u < level.size[0] and 0 <= v < level.size[1]):
+        return None
+    if level.view == "side" and level.is_wall((x, y)):  # feet stand on a ledge's first row
+        y -= 1
+        u, v = level.to_tile((x, max(y, level.origin[1])))
+    depth = 0.0
+    for puddle in puddles.near(Box.around(x, y, x + 1, y + 1)):
+        if splash := puddle.splash:
+            gap = math.hypot((x - splash.x) / puddles.unit[0], (y - splash.y) / puddles.unit[1])
+            depth += _bump(gap / radius_of(splash.amount))
+    return puddles.at(x, y, u, v, SKIRT) if depth >= _bump(1) else None
+
+
+def _bump(radii: float) -> float:
+    return max(0, 1 - (radii / SKIRT) ** 2) ** 2
+
+
 def sample_at(world: World, position: Point, radius: float) -> Sample:
     """The pool that covers a point, and all that is centred within `radius` tiles of it."""
     store, level = world.store, world.level
@@ -83,9 +107,7 @@ def sample_at(world: World, position: Point, radius: float) -> Sample:
         return Sample()
     (x, y), (across, down) = position, level.projection.unit
     box = Box.around(x - radius * across, y - radius * down, x + radius * across, y + radius * down)
-    u, v = level.to_tile(position)
-    on_level = 0 <= u < level.size[0] and 0 <= v < level.size[1]
-    under = store.puddles.at(x, y, u, v) if on_level else None
+    under = _pool_under(store, x, y)
     found = [
         (puddle.amount, puddle.birth, puddle.kind)
         for puddle in store.puddles.near(box)
@@ -94,8 +116,9 @@ def sample_at(world: World, position: Point, radius: float) -> Sample:
     marks = store.marks.records[store.marks_near(box)]
     gap = np.hypot((marks[:, X] + 0.5 - x) / across, (marks[:, Y] + 0.5 - y) / down)
     liquid = shapes.family_of(marks[:, SHAPE]) != shapes.CHIP
+    is_trail = shapes.family_of(marks[:, SHAPE]) == shapes.TRAIL  # whose size is a length
     marks = marks[
-        liquid & (gap <= radius + shapes.RADII[shapes.size_of(marks[:, SHAPE]).clip(0, 20)])
+        liquid & (gap <= radius + shapes.RADII[shapes.size_of(marks[:, SHAPE]) * ~is_trail])
     ]
     if not radius and level.view != "side":
         start = np.full(len(marks), x), np.full(len(marks), y)

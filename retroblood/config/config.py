@@ -108,7 +108,7 @@ class Config:
     kinds: MutableMapping[str, Kind] = _table(BUILT_IN_KINDS, _as_kind)
     presets: MutableMapping[str, Preset] = _table(BUILT_IN_PRESETS, _as_preset)
 
-    def __init__(self, **settings: Any) -> None:
+    def __init__(self, /, **settings: Any) -> None:
         self.revision: int
         self.__dict__["revision"] = 0
         for setting in fields(self):
@@ -138,7 +138,7 @@ class Config:
 
         files.write_bytes(path, settings_text(self).encode())
 
-    def update(self, **settings: Any) -> None:
+    def update(self, /, **settings: Any) -> None:
         """Change several settings, or none if any is refused. Kinds and presets are added."""
         rules = {setting.name: setting.metadata for setting in fields(self)}
         changed = {}

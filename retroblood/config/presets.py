@@ -51,7 +51,7 @@ def checked_field(name: str, value: Any, own_fields: Mapping[str, Any]) -> Any:
 class Preset(Mapping[str, Any]):
     """A spray's fields, read-only. With an `update` function it may have fields of its own."""
 
-    def __init__(self, **fields: Any) -> None:
+    def __init__(self, /, **fields: Any) -> None:
         self._fields = {name: check(name, default) for name, (default, check) in FIELDS.items()}
         self._fields = self.merged(fields)
 
@@ -63,7 +63,7 @@ class Preset(Mapping[str, Any]):
             fields[name] = checked_field(name, value, known)
         return fields
 
-    def but(self, **overrides: Any) -> "Preset":
+    def but(self, /, **overrides: Any) -> "Preset":
         """A copy with some fields changed."""
         preset = Preset()
         preset._fields = self.merged(overrides)
@@ -100,19 +100,20 @@ def slowing(emitter: Any, time: float) -> None:
 BUILT_IN_PRESETS = {
     "hit": Preset(count=(12, 18), speed=(3.6, 6), spread=26, size=(0.02, 0.085), lift=(0.5, 4.5),
                   rate=2),
-    "burst": Preset(count=(34, 42), speed=(0.6, 5.6), spread=80, size=(0.025, 0.14),
-                    height=(0.3, 0.9), lift=(0.5, 6), volume=0.5),
-    "mist": Preset(count=(50, 70), speed=(0.8, 4), spread=42, size=(0.008, 0.018),
-                   height=(0.6, 0.9), lift=(0, 2), volume=0.02, rate=3),
-    "drip": Preset(count=1, speed=(0, 0.35), spread=180, size=(0.04, 0.08), height=0.5, volume=1,
+    "burst": Preset(count=(34, 42), speed=(0.8, 6.2), spread=80, size=(0.025, 0.11),
+                    height=(0.3, 0.9), lift=(0.5, 5.6), volume=0.5),
+    "mist": Preset(count=(70, 90), speed=(0.6, 5.5), spread=38, size=(0.008, 0.022),
+                   height=(0.5, 0.9), lift=(0, 2.6), volume=0.02, rate=3),
+    "drip": Preset(count=1, speed=(0, 0.5), spread=180, size=(0.045, 0.075), height=0.6, volume=1,
                    rate=3, jitter=0.6),
-    "trail": Preset(count=(1, 3), speed=(0.1, 1), spread=180, size=(0.02, 0.06), height=0.2,
+    "trail": Preset(count=(1, 2), speed=(0.1, 1.2), spread=180, size=(0.022, 0.06), height=0.2,
                     volume=0.25, rate=12, jitter=0.4),
-    "jet": Preset(count=4, speed=(7.4, 9), spread=3, size=(0.03, 0.07), height=0.8,
-                  lift=(1.6, 2.2), volume=0.3, rate=20),
-    "fountain": Preset(count=5, speed=(0.3, 1.3), spread=180, size=(0.025, 0.08), height=0.9,
-                       lift=(6, 8), volume=0.3, rate=20, update=heartbeat, beats=1.3, swing=0.4),
-    "bleed": Preset(count=(1, 2), speed=(0.2, 1.2), spread=60, size=(0.03, 0.08), lift=(0, 1),
-                    volume=1, rate=10, jitter=0.5, update=slowing, fade=8),
+    "jet": Preset(count=5, speed=(6, 9.4), spread=3, size=(0.025, 0.06), height=0.8,
+                  lift=(2, 2.6), volume=0.3, rate=20),
+    "fountain": Preset(count=4, speed=(0.5, 1.7), spread=180, size=(0.022, 0.065), height=0.7,
+                       lift=(4.8, 6.2), volume=0.35, rate=20, update=heartbeat, beats=1.3,
+                       swing=0.35),
+    "bleed": Preset(count=(1, 3), speed=(0.3, 2.2), spread=35, size=(0.03, 0.07), lift=(0, 1.5),
+                    volume=1, rate=12, jitter=0.5, update=slowing, fade=8),
 }
 # fmt: on

@@ -2,6 +2,7 @@
 
 import json
 import tomllib
+import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, fields
 from typing import Any, TypeVar
@@ -58,7 +59,8 @@ def _presets(tables: Any) -> dict[str, Preset]:
 def read_settings(path: files.FilePath, build: Callable[..., T]) -> T:
     data = files.read_bytes(path, MAX_BYTES)
     try:
-        settings = tomllib.loads(data.decode("utf-8-sig"))
+        # An accent pasted from elsewhere may be a separate character, and names must still match.
+        settings = tomllib.loads(unicodedata.normalize("NFC", data.decode("utf-8-sig")))
         for name in _OPTIONAL:
             if str(settings.get(name)).lower() == _NONE:
                 settings[name] = None
@@ -70,14 +72,18 @@ def read_settings(path: files.FilePath, build: Callable[..., T]) -> T:
         return build(**settings)
     except UnicodeDecodeError:
         raise BadValueError(f"{path}: not UTF-8 text; save it as UTF-8") from None
-    except (ValueError, TypeError, RecursionError) as error:
+    except RecursionError:
+        raise BadValueError(f"{path}: its lists or tables are nested too deeply") from None
+    except (ValueError, TypeError) as error:
         raise BadValueError(f"{path}: {error}") from None
 
 
 def _value(value: Any) -> str:
     if isinstance(value, Kind):
         return "{" + ", ".join(_lines({k: v for k, v in asdict(value).items() if v})) + "}"
-    return json.dumps(_NONE if value is None else value, ensure_ascii=False)
+    return json.dumps(_NONE if value is None else value, ensure_ascii=False).replace(
+        "\x7f", r"\u007f"
+    )
 
 
 def _key(name: str) -> str:

@@ -24,11 +24,11 @@ class Anchor:
             except TypeError:
                 wanted = "weakly referable (add '__weakref__' to its __slots__), or a function"
                 raise checks.wrong_type(name, source, wanted) from None
-        elif hasattr(source, "__len__"):
-            self._point = checks.point(name, source)
         elif not callable(source):
-            wanted = "a point, an object with .rect or .pos, or a function"
-            raise checks.wrong_type(name, source, wanted)
+            if not hasattr(source, "__len__"):
+                wanted = "a point, an object with .rect or .pos, or a function"
+                raise checks.wrong_type(name, source, wanted)
+            self._point = checks.point(name, source)
         if self._is_object:
             self.position()
         else:
@@ -69,6 +69,6 @@ class Anchor:
 
 
 def _nowhere() -> Anchor:
-    anchor = Anchor("origin", tuple)
+    anchor = Anchor("origin", lambda: None)
     anchor._source = lambda: None
     return anchor

@@ -148,6 +148,6 @@ def _restore_flows(world: World, tables: Tables) -> None:
         require("pools", pool.volume < 2**16)
     world.runs.active = _to_records(Run, tables, "runs")
     for run in world.runs.active:
-        require("runs", run.pace > 0 and max(map(abs, dataclasses.astuple(run))) < _FAR)
+        require("runs", max(map(abs, dataclasses.astuple(run))) < _FAR)
     places = columns_of(tables, "dripping", "x y").T.tolist()
     world.walls.dripping = dict.fromkeys(map(tuple, places))

@@ -11,7 +11,7 @@ from retroblood.level import Level
 from retroblood.store import shapes
 from retroblood.store.archive import Header, Table, Tables, columns_of, require, table_of, within
 from retroblood.store.blocks import BLOCK_BITS
-from retroblood.store.clock import birth_of, kind_of, tint_of
+from retroblood.store.clock import Clock, birth_of, kind_of, tint_of
 from retroblood.store.marks import MAX_WIDTH, ON_PROP, UNITS, Z
 from retroblood.store.puddles import FULL, VISIBLE, Splash
 from retroblood.store.store import Store
@@ -19,7 +19,7 @@ from retroblood.store.store import Store
 _MARKS = "u v x y z family size pose birth fed kind units bulk prop"
 _TILES = "u v x y amount kind birth fed lag_x lag_y lag_amount lag_birth shown waiting"
 # Rows go block by block, so these columns are stored as differences from the row before.
-_DELTAS = ("u", "v", "birth", "fed")
+_DELTAS = ("u", "v", "fed")
 _LARGEST = {shapes.STAR: shapes.LARGEST_STAR, shapes.TRAIL: shapes.TRAIL_STEPS}
 _SPLASH_BIRTH = -64  # the bits of a birth that a splash keeps
 
@@ -45,7 +45,8 @@ def most_rows(header: Header, level: Level) -> dict[str, int]:
     return {"tiles": across * down, "marks": blocks * MAX_WIDTH}
 
 
-def _in_order(table: Table, *keys: Array) -> Table:
+def _in_order(table: Table, clock: list[int], *keys: Array) -> Table:
+    table["birth"] = table["birth"] - _expected_births(table["fed"], clock)
     order = np.lexsort(keys[::-1])
     return {
         name: np.diff(column[order], prepend=0) if name in _DELTAS else column[order]
@@ -53,21 +54,38 @@ def _in_order(table: Table, *keys: Array) -> Table:
     }
 
 
-def _summed(tables: Tables, name: str, columns: str) -> Array:
-    values = columns_of(tables, name, columns)
+def _pace(store: Store) -> int:
+    """How far the drying clock's `fine` goes in a tick."""
+    clock = Clock()
+    before = clock.fine
+    clock.advance(1, store.config.dry_time)
+    return clock.fine - before
+
+
+def _expected_births(fed: Array, clock: list[int]) -> Array:
+    """Most stains were born when they were last fed, so a save holds only the difference."""
+    tick, fine, pace = clock
+    expected: Array = np.maximum(fine - (tick - fed) * pace >> 16, 0)
+    return expected
+
+
+def _summed(tables: Tables, name: str, columns: str, clock: list[int]) -> Array:
+    values, names = columns_of(tables, name, columns), columns.split()
     require(name, within(values, -(2**32), 2**32))
-    deltas = np.isin(columns.split(), _DELTAS)
+    deltas = np.isin(names, _DELTAS)
     values[deltas] = values[deltas].cumsum(1)
+    values[names.index("birth")] += _expected_births(values[names.index("fed")], clock)
     return values
 
 
 def take(store: Store, prop_rows: list[int]) -> tuple[Header, Tables]:
     """Props that are not among `prop_rows` are left out, and their blood counts as removed."""
-    marks, left_out = _take_marks(store, prop_rows)
+    clock = [store.clock.tick, store.clock.fine, _pace(store)]
+    marks, left_out = _take_marks(store, prop_rows, clock)
     ledger = store.ledger
     header = {
         "level": _describe(store.level),
-        "clock": [store.clock.tick, store.clock.fine],
+        "clock": clock,
         "ledger": {
             "absorbed": ledger.absorbed,
             "removed": ledger.removed + left_out,
@@ -79,10 +97,10 @@ def take(store: Store, prop_rows: list[int]) -> tuple[Header, Tables]:
             for kind, record in zip(store.kinds, store.kind_records, strict=True)
         ],
     }
-    return header, {"marks": marks, "tiles": _take_tiles(store)}
+    return header, {"marks": marks, "tiles": _take_tiles(store, clock)}
 
 
-def _take_marks(store: Store, prop_rows: list[int]) -> tuple[Table, int]:
+def _take_marks(store: Store, prop_rows: list[int], clock: list[int]) -> tuple[Table, int]:
     marks, projection = store.marks, store.level.projection
     slots = marks.oldest_first(marks.slots())
     records = marks.records[slots].astype(np.int64)
@@ -96,11 +114,11 @@ def _take_marks(store: Store, prop_rows: list[int]) -> tuple[Table, int]:
     left, top = (np.where(prop, 0, side) for side in projection.frame_of(u, v))
     parts = shapes.family_of(shape), shapes.size_of(shape), shapes.pose_of(shape)
     columns = u, v, x - left, y - top, z, *parts, birth_of(tint), fed, kind_of(tint), units, bulk
-    table = _in_order(table_of(_MARKS, (*columns, prop)), prop, v, u)
+    table = _in_order(table_of(_MARKS, (*columns, prop)), clock, prop, v, u)
     return table, int(records[~kept, UNITS].sum())
 
 
-def _take_tiles(store: Store) -> Table:
+def _take_tiles(store: Store, clock: list[int]) -> Table:
     rows = []
     for puddle in store.puddles.tiles.values():
         x, y, amount, birth = puddle.x, puddle.y, puddle.amount, puddle.birth
@@ -111,7 +129,7 @@ def _take_tiles(store: Store) -> Table:
         rows.append((*truth, *lag, puddle.splash is not None, store.puddles.is_unshown(puddle)))
     table = table_of(_TILES, np.array(rows, np.int64).reshape(-1, len(_TILES.split())).T)
     u, v = table["u"], table["v"]
-    return _in_order(table, v >> BLOCK_BITS, u >> BLOCK_BITS, v, u)
+    return _in_order(table, clock, v >> BLOCK_BITS, u >> BLOCK_BITS, v, u)
 
 
 def require_on_level(what: str, level: Level, x: Array, y: Array) -> tuple[Array, Array]:
@@ -124,7 +142,8 @@ def require_on_level(what: str, level: Level, x: Array, y: Array) -> tuple[Array
 
 def restore(store: Store, header: Header, tables: Tables, prop_rows: list[int]) -> None:
     """Fill a new store. The caller works out what was spilled, once the air is filled too."""
-    tick, fine = map(int, header["clock"])
+    tick, fine, pace = clock = [int(part) for part in header["clock"]]
+    require("the clock", 0 <= pace < 2**24)
     require("the clock", 0 <= tick < 2**31 - 2**25 and store.clock.fine <= fine < 2**36)
     store.clock.set(tick, fine)
     for kind in header["kinds"]:
@@ -139,8 +158,8 @@ def restore(store: Store, header: Header, tables: Tables, prop_rows: list[int]) 
         total = header["ledger"][name]
         require("the ledger", type(total) is int and total >= 0)
         setattr(store.ledger, name, total)
-    _restore_tiles(store, _summed(tables, "tiles", _TILES))
-    _restore_marks(store, _summed(tables, "marks", _MARKS), prop_rows)
+    _restore_tiles(store, _summed(tables, "tiles", _TILES, clock))
+    _restore_marks(store, _summed(tables, "marks", _MARKS, clock), prop_rows)
 
 
 def _require_dates(what: str, store: Store, kind: Array, birth: Array, fed: Array) -> None:
