@@ -15,7 +15,18 @@ from retroblood.box import Box
 from retroblood.checks import PointLike
 from retroblood.render.frame import Frame, color_key_of
 from retroblood.render.painter import Painter
-from retroblood.render.pieces import OWN, Layout, Piece, Pieces, Tile, X, Y
+from retroblood.render.pieces import (
+    CLAIM,
+    FROM_AHEAD,
+    FROM_BEHIND,
+    OWN,
+    Layout,
+    Piece,
+    Pieces,
+    Tile,
+    X,
+    Y,
+)
 from retroblood.render.pixels import Pixels, format_of, steps_of
 from retroblood.render.shading import Shader
 from retroblood.render.views import Views
@@ -50,6 +61,7 @@ class _Kept:
 
 
 _KEPT: WeakKeyDictionary[Painter, _Kept] = WeakKeyDictionary()
+_CUTOUTS: WeakKeyDictionary[pygame.Surface, bool] = WeakKeyDictionary()
 
 
 def tile_frame(painter: Painter, frame: Frame) -> "TileFrame":
@@ -74,14 +86,16 @@ class TileFrame:
 
     def _find_stains(self) -> None:
         frame, view = self._frame, self._frame.view
-        self._rounded = any(side % 1 for side in frame.scale)
+        self._rounded = rounded = any(side % 1 for side in frame.scale)
+        self._claim = FROM_BEHIND if rounded else OWN  # what lies ahead is not drawn yet
         wider = copy.copy(frame)
-        wider.view = view.padded(*(_DRIFT if self._rounded else _CORNER,) * 2)
+        wider.view = view.padded(*(_DRIFT if rounded else _CORNER,) * 2)
         self._pieces = pieces = self._kept.views.of(wider)
         pieces.follow(wider.view)
         self._floors, self._walls = pieces.floors, pieces.walls
         self._shader, self._key = self._painter.shader(frame), frame.color_key
-        self._steps = steps_of(frame.surface)
+        self._steps, self._shading = steps_of(frame.surface), (self._shader, self._key)
+        self._unlit = None if frame.is_lit else self._shader
         self._shift = frame.corner[0] - view.left, frame.corner[1] - view.top
         self._clip = view.moved(*self._shift)
 
@@ -107,7 +121,11 @@ class TileFrame:
         `at` is where the tile's ground rectangle lies in the image: by default, at the top.
         """
         piece = self._floors.get(tile if type(tile) is tuple else _tile(tile))
-        return self._stained(piece, self._pieces.floor_box, image, at, 0) if piece else image
+        if piece is None:
+            return image
+        if piece.source is image and piece.staining is self._unlit and at is None:
+            return piece.stained  # the usual case, which a screenful of tiles must find quickly
+        return self._stained(piece, self._pieces.floor_box, image, at, 0)
 
     def wall_image(
         self, tile: PointLike, image: pygame.Surface, at: PointLike = None
@@ -118,7 +136,7 @@ class TileFrame:
 
     def drops(self, depth: float = math.inf) -> None:
         """Draw the drops not yet drawn that are over ground no nearer than `depth`, a map y."""
-        if type(depth) is not int and not (type(depth) is float and depth == depth):
+        if type(depth) is not int and not (type(depth) is float and depth == depth):  # not NaN
             depth = checks.number("depth", depth, -math.inf, math.inf)
         count = bisect_right(self._depths, depth, self._drops_drawn)
         if count > self._drops_drawn and self._strokes is not None:
@@ -136,11 +154,14 @@ class TileFrame:
             box = box.overlap(Box(left - x, top - y, right - x, bottom - y))
             if not box.area:
                 return
-        layout = self._layout(piece, box, self._steps, self._rounded)
+        layout = self._layout(piece, box, self._steps, self._claim)
         with Pixels(self._frame.surface, (x + box[0], y + box[1])) as pixels:
             floor = pixels.read(layout.offsets)
-            light = self._light(piece, layout) if self._frame.is_lit else None
-            shading = self._shader, self._key, object() if isinstance(light, np.ndarray) else light
+            light: Array | int | None = None
+            shading: object = self._shading
+            if self._frame.is_lit:
+                light = self._light(piece, layout)
+                shading = shading, object() if isinstance(light, np.ndarray) else light
             seen = floor.tobytes()
             if shading != piece.shading or seen != piece.floor:
                 piece.shading, piece.floor = shading, seen
@@ -154,16 +175,18 @@ class TileFrame:
         self, piece: Piece, box: Box, image: pygame.Surface, at: PointLike, low: int
     ) -> pygame.Surface:
         frame = self._frame
-        light = None if frame.light is None else self._tile_light(piece)
-        setup = image, None if at is None else _place(at), self._shader
-        if piece.image and piece.image[0] == (setup, light) and frame.pixel_light is None:
-            return piece.image[1]
+        at = None if at is None else _place(at)
+        staining: object = self._shader
+        if frame.is_lit or at is not None:
+            staining = staining, at, self._tile_light(piece)
+        if piece.source is image and piece.staining == staining and frame.pixel_light is None:
+            return piece.stained
         stained = _copy_for(checks.instance("image", image, pygame.Surface), frame.surface)
         (width, height), (across, down) = image.get_size(), self._pieces.tile_size
-        x, y = setup[1] or (round((width - across) / 2), round(height - down) * low)
+        x, y = at or (round((width - across) / 2), round(height - down) * low)
         box = box.overlap(Box(-x, -y, width - x, height - y))
         if box.area:
-            layout = self._layout(piece, box, steps_of(stained), True)
+            layout = self._layout(piece, box, steps_of(stained), FROM_AHEAD)
             shader = self._shader
             if format_of(stained) is not shader.form:
                 shader = self._painter.shader_for(stained)
@@ -172,20 +195,22 @@ class TileFrame:
             with Pixels(stained, (x + box.left, y + box.top)) as pixels:
                 shaded = shader.shade(pixels.read(layout.offsets), codes, lit, key)
                 pixels.write(layout.offsets, shaded)
-        piece.image = (setup, light), stained
+        if self._shader.form.size == 4 and not self._shader.form.alpha and _is_cutout(image):
+            stained.set_alpha(255, pygame.RLEACCEL)  # halves its blit, which repays the copy
+        piece.source, piece.staining, piece.stained = image, staining, stained
         return stained
 
-    def _layout(self, piece: Piece, box: Box, steps: tuple[int, int], seams: bool) -> Layout:
-        """The piece's pixels within a box, with offsets from that box's corner."""
-        setup = box, steps, seams
+    def _layout(self, piece: Piece, box: Box, steps: tuple[int, int], claim: int) -> Layout:
+        """The piece's pixels in a box and of at least a claim, with offsets from that box's corner."""
+        setup = box, steps, claim
         if piece.layout is None or piece.layout.setup != setup:
             pixels, pieces = piece.pixels, self._pieces
             left, top = piece.origin[0] + box.left, piece.origin[1] + box.top
             if box is not pieces.floor_box and box is not pieces.wall_box:
                 inside = box.moved(*piece.origin).holds(pixels[X], pixels[Y])
-                pixels = pixels.compress(inside if seams else inside & pixels[OWN], 1)
-            elif not seams:
-                pixels = pixels.compress(pixels[OWN], 1)
+                pixels = pixels.compress(inside & (pixels[CLAIM] >= claim), 1)
+            elif claim:
+                pixels = pixels.compress(pixels[CLAIM] >= claim, 1)
             x, y = pixels[X], pixels[Y]
             offsets = y * steps[0] + (x if steps[1] == 1 else x * steps[1])
             offsets -= top * steps[0] + left * steps[1]
@@ -217,6 +242,15 @@ def _place(at: PointLike) -> tuple[int, int]:
         return at
     x, y = checks.point("at", at, "topleft")
     return int(x), int(y)
+
+
+def _is_cutout(image: pygame.Surface) -> bool:
+    """Whether it has alpha but no translucent pixel, which SDL's run-length blit would round."""
+    if (known := _CUTOUTS.get(image)) is None:
+        known = _CUTOUTS[image] = bool(image.get_masks()[3]) and not np.count_nonzero(
+            pygame.surfarray.array_alpha(image) % 255
+        )
+    return known and image.get_alpha() == 255
 
 
 def _copy_for(image: pygame.Surface, target: pygame.Surface) -> pygame.Surface:

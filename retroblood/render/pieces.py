@@ -18,7 +18,8 @@ _OVERLAP = 1.5  # map pixels by which a tile's art may reach over the next
 _ROUNDING = 2  # surface pixels that it may reach further, at a fractional zoom
 _BITS = 13  # of a tile's coordinate, in a key
 _MASK = (1 << _BITS) - 1
-X, Y, OWN = range(3)
+X, Y, CLAIM = range(3)
+FROM_AHEAD, FROM_BEHIND, OWN = range(3)  # claims
 
 
 class Layout(NamedTuple):
@@ -33,13 +34,12 @@ class Layout(NamedTuple):
 class Piece:
     """The stains of one tile, and whatever was last worked out from them.
 
-    `pixels` is [X, Y, OWN][pixel]. Those not its own lie just over the tile's edge: borrowing
+    `pixels` is [X, Y, CLAIM][pixel]. Those not its own lie just over the tile's edge: borrowing
     them lets a tile restore the stains that it covered when it overlapped its neighbour.
     """
 
-    __slots__ = ("floor", "image", "layout", "origin", "pixels", "shaded", "shading", "tile")
-
     shaded: Array
+    stained: pygame.Surface
 
     def __init__(self, tile: Tile, origin: tuple[int, int], pixels: Array) -> None:
         self.tile, self.pixels = tile, pixels
@@ -47,7 +47,8 @@ class Piece:
         self.layout: Layout | None = None
         self.shading: object = None  # what `shaded` was made with, beside `floor`
         self.floor = b""
-        self.image: tuple[object, pygame.Surface] | None = None
+        self.source: pygame.Surface | None = None  # the image of which `stained` is a copy
+        self.staining: object = None  # and what else it was made with
 
 
 class Pieces:
@@ -61,8 +62,7 @@ class Pieces:
         self._level = level = field.raster.store.level
         (width, height), (across, down) = level.tile_size, field.raster.scale
         self.tile_size = width * across, height * down
-        self.is_rounded = bool(across % 1 or down % 1)
-        seam = _OVERLAP * max(across, down) + _ROUNDING * self.is_rounded
+        seam = _OVERLAP * max(across, down) + _ROUNDING * bool(across % 1 or down % 1)
         self._seam = min(0.45, seam / min(self.tile_size))  # as a share of a tile
         # What a piece can cover, from its origin. The widest seam is at a diamond's side corners.
         pad = math.ceil(self._seam * max(self.tile_size) + max(field.raster.zoom)) + 1
@@ -84,8 +84,10 @@ class Pieces:
         if len(entries := added.nonzero()[0]):
             entries = entries.take(keys.take(entries).argsort(kind="stable"))
             source = which.take(entries)
-            pixels = np.array([news.x.take(source), news.y.take(source), entries == source])
-            for key, part in _runs(keys.take(entries)):
+            takers = keys.take(entries)
+            claims = np.where(entries == source, OWN, takers > keys.take(source))
+            pixels = np.array([news.x.take(source), news.y.take(source), claims])
+            for key, part in _runs(takers):
                 self._add(key, pixels[:, part])
         if len(entries) < len(keys):
             freed = _distinct(keys.compress(news.after.take(which) == 0))
@@ -129,7 +131,7 @@ class Pieces:
         pieces, tile = self._home(key)
         if piece := pieces.get(tile):
             piece.pixels = np.concatenate((piece.pixels, pixels), 1)
-            piece.layout = piece.shading = piece.image = None
+            piece.layout = piece.shading = piece.source = None
         else:
             (x, y), scale = self._level.projection.frame_of(*tile), self.field.raster.scale
             origin = math.ceil(x * scale[0] - 0.5), math.ceil(y * scale[1] - 0.5)
@@ -139,10 +141,10 @@ class Pieces:
         pieces, tile = self._home(key)
         if (piece := pieces.get(tile)) is None:  # it went with an earlier strip of the same scroll
             return
-        piece.shading = piece.image = None
+        piece.shading = piece.source = None
         if freed:
-            codes = self.changes.codes_at(self.changes.spots_of(*piece.pixels[:OWN]))
-            held = self.field.box.holds(*piece.pixels[:OWN])
+            codes = self.changes.codes_at(self.changes.spots_of(*piece.pixels[:CLAIM]))
+            held = self.field.box.holds(*piece.pixels[:CLAIM])
             piece.pixels, piece.layout = piece.pixels.compress(held & (codes != 0), 1), None
             if not piece.pixels.size:
                 del pieces[tile]

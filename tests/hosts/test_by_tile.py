@@ -160,6 +160,20 @@ def test_stained_images_give_the_whole_frame_and_are_copies(image_depth, depth):
     assert all(map(np.array_equal, originals, (pixels(ground), pixels(wall))))
 
 
+def test_a_stained_image_keeps_its_soft_edges():
+    blood = fight(rb.Blood(room(), seed=1))
+    image = floor((16, 16), "alpha")
+    pygame.surfarray.pixels_alpha(image)[:] = np.arange(256).reshape(16, 16)
+    stained = blood.by_tile(floor(SIZE)).floor_image((4, 7), image)
+    assert np.array_equal(*map(pygame.surfarray.array_alpha, (image, stained)))
+    clean = pixels(image) == pixels(stained)
+    assert not clean.all()
+    screens = floor((16, 16)), floor((16, 16))
+    for screen, tile in zip(screens, (image, stained), strict=True):
+        screen.blit(tile, (0, 0))
+    assert np.array_equal(*(pixels(screen)[clean] for screen in screens))
+
+
 GREY = 110, 110, 110
 
 
