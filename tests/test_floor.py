@@ -71,7 +71,9 @@ def test_blood_dries_darker_and_dull_and_never_all_at_once():
     assert changed.max() < 0.15
     assert (changed > 0).sum() > 50
     assert (np.diff(reds, axis=0) <= 0).all()
-    assert (reds[0] - reds[-1]).min() >= 25  # from a shade lighter to two darker
+    darkening = reds[0] - reds[-1]  # a shade is about ten
+    assert np.percentile(darkening, 2) >= 25  # from a shade lighter to two darker
+    assert darkening.min() >= 19  # the thinnest fingers of a pool start out settled
     assert reds[0].max() > 160 > 110 > reds[-1].max()  # the wet curls have gone
     assert ((on(floor, blood) != 120).any(2) == stained).all()
     blood.update(1e5)

@@ -62,7 +62,7 @@ def corpus_sheet(corpus: Path) -> pygame.Surface:
     places = [sets.textured(doom / f"flats/{a}.png", doom / f"patches/{b}.png") for a, b in pairs]
     places.append(sets.kenney(corpus / "art" / "kenney-iso-dungeon"))
     places.append(
-        sets.tiled_map(corpus / "maps/tiled/orthogonal-outside.tmx", (250, 190), (160, 112))
+        sets.tiled_map(corpus / "maps/tiled/orthogonal-outside.tmx", (330, 150), (320, 224))
     )
     return sheet(fights(*places), 3)
 
@@ -72,7 +72,7 @@ if __name__ == "__main__":
     parser.add_argument("folder", type=Path)
     parser.add_argument("--corpus", type=Path, help="Freedoom, Kenney and Tiled's example art")
     args = parser.parse_args()
-    pygame.init()
+    pygame.font.init()
     pygame.display.set_mode((1, 1))
     pages = own_sheets() | ({"corpus": corpus_sheet(args.corpus)} if args.corpus else {})
     args.folder.mkdir(parents=True, exist_ok=True)

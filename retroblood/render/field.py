@@ -224,7 +224,7 @@ class Field:
         if changes[POOLED]:
             raster = self.raster
             boxes = (box.padded(raster.grain, raster.grain) for box in changes[POOLED])
-            for area in cover([raster.surface_under_map(b).overlap(self.window) for b in boxes]):
+            for area, _ in cover([raster.surface_under_map(b).overlap(self.window) for b in boxes]):
                 self._repaint_pools(area)
 
     def _marks_near(self, area: Box) -> Array:

@@ -20,19 +20,19 @@ class Grade(NamedTuple):
 
 
 _PAINTED = {
-    g.FAINT: Grade(7.2, 1.3, 1.25),
-    g.DROPLET: Grade(6.8, 1.0),
-    g.DRIP: Grade(7.2, 1.0),
-    g.BLOB: Grade(7.0, 1.2),
-    g.CORE: Grade(8.6, 0.8),
-    g.GLINT: Grade(3.4, 0.4, dull=g.BLOB),
-    g.FRINGE: Grade(7.0, 1.5, 0.15),
-    g.THIN: Grade(6.8, 1.6, 1.0),
-    g.BODY: Grade(7.5, 1.4),
-    g.RIM: Grade(9.6, 1.0, 0.9),
-    g.THICK: Grade(9.3, 0.45),
-    g.SHEEN: Grade(6.4, 0.4, dull=g.THICK),
-    g.CURL: Grade(3.0, 0.4, dull=g.THICK),
+    g.FAINT: Grade(7.8, 1.3, 1.25),
+    g.DROPLET: Grade(7.5, 1.0),
+    g.DRIP: Grade(8.0, 1.0),
+    g.BLOB: Grade(7.8, 1.2),
+    g.CORE: Grade(9.3, 0.8),
+    g.GLINT: Grade(4.4, 0.4, dull=g.BLOB),
+    g.FRINGE: Grade(7.8, 1.5, 0.3),
+    g.THIN: Grade(7.5, 1.6, 1.05),
+    g.BODY: Grade(8.2, 1.4),
+    g.RIM: Grade(10.2, 1.0, 0.3),
+    g.THICK: Grade(9.8, 0.5),
+    g.SHEEN: Grade(7.4, 0.4, dull=g.THICK),
+    g.CURL: Grade(4.2, 0.4, dull=g.THICK),
 }
 _WET = (g.GLINT, g.SHEEN, g.CURL)
 _DRYING = (-1, 0, 1, 2)  # shades darker at each stage

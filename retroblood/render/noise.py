@@ -6,16 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from retroblood.arrays import Array, scramble
-from retroblood.render.grades import CURL, SHEEN, THICK, UNEVENNESS
+from retroblood.render.grades import CURL, POOL_LEAD, SHEEN, THICK, UNEVENNESS
+from retroblood.store.clock import BIRTH_SHIFT
 
-PIECE = 192  # pixels: the largest square that can be sliced from `edge` without wrapping
+PIECE = 224  # pixels: the largest square that can be sliced from `edge` without wrapping
 
 
 class Noise(NamedTuple):
     period: int
     edge: Array  # float32 [y, x], multiplies the summed bumps; it runs on past the period
-    gloss: Array  # flat: the grade of thick blood at each pixel
-    head_start: Array  # flat: how far ahead in drying each pixel is
+    # Flat, laid out as `edge`: what to add to a pool's key. Its birth bits make each pixel dry
+    # in its own time, and its grade bits turn thick blood into sheen or a curl.
+    finish: Array
 
 
 @lru_cache(maxsize=4)
@@ -41,15 +43,18 @@ def noise_for(across: float, down: float) -> Noise:
 
     rough = field(1, (0.7, 1), (0.3, 0.65), (0.11, 0.36))
     edge = np.exp(0.36 * rough.clip(-2, 2.6)).astype(np.float32)
-    swirl, patches = field(2, (0.6, 1), (0.3, 0.25)), field(3, (0.7, 1), (1.4, 0.5))
+    curl_length = max(0.55, 13 / across)  # on small tiles finer curls would read as dirt
+    swirl = field(2, (curl_length, 1), (curl_length / 2, 0.25))
+    patches = field(3, (1.2 * curl_length, 1), (1.4, 0.5))
     above = swirl > 0.2
     # Only the rims that face the light, up and to the left, so that they read as reflections.
     curl = above & ~(np.roll(above, 1, 0) & np.roll(above, 1, 1))
-    for depth in range(2, int(across / 48) + 2):
-        curl |= above & ~np.roll(above, depth, 0)
+    for depth in range(2, int(across / 30) + 1):  # on large tiles they swell towards their middle
+        curl |= above & ~np.roll(above, depth, 0) & (patches > 0.3 * depth - 0.5)
     gloss = np.select(
         [curl & (patches + 0.3 * rough > 0.45), curl & (patches > -0.6)], [CURL, SHEEN], THICK
     )
-    drying = (0.5 + 0.2 * patches.T + 0.12 * rough).clip(0, 1) * UNEVENNESS
-    edge = np.pad(edge, (0, PIECE + 2), "wrap")
-    return Noise(period, edge, gloss.astype(np.int32).ravel(), drying.astype(np.int32).ravel())
+    ahead = ((0.5 + 0.2 * patches.T + 0.12 * rough).clip(0, 1) * UNEVENNESS).astype(np.int32)
+    finish = ((POOL_LEAD - ahead) << BIRTH_SHIFT | gloss - THICK).astype(np.int32)
+    edge, finish = (np.pad(layer, (0, PIECE + 2), "wrap") for layer in (edge, finish))
+    return Noise(period, edge, finish.ravel())

@@ -15,8 +15,9 @@ from retroblood.render.looks import BARE, PART_COLORS, shades_for
 from retroblood.render.pixels import Format, brightness_of
 from retroblood.render.relief import Relief, padded_colors
 
-DROP_SHADES = np.array([5, 11, 1, 8])  # body, rim, highlight, streak
+DROP_SHADES = np.array([4, 10, 1, 6])  # body, rim, highlight, streak
 _GLOOM = 0.21  # a drop is never lit so dimly that its body is less light than this
+_TOO_DARK_TO_DARKEN = 0.24
 _CAMOUFLAGE = 0.075  # in OKLab: a floor this close to the blood's colour would hide it
 
 
@@ -71,7 +72,7 @@ class Shader:
         floor = to_oklab(self._relief.color)
         if np.linalg.norm(blood - floor) > _CAMOUFLAGE:
             return 0
-        return 3 if floor[0] > blood[0] + 0.02 else -3
+        return 3 if floor[0] > _TOO_DARK_TO_DARKEN else -4
 
     @cached_property
     def _inks(self) -> tuple[Array, Array]:

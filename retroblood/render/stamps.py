@@ -12,6 +12,7 @@ from retroblood.store import shapes
 _MAX_PIXELS = 1 << 21  # past this the stamps are forgotten and made again
 _BATCH_PIXELS = 1 << 15
 _WARM_RADIUS = 4.5  # pixels: stars up to this size are cheap enough to make in advance
+_KIN_RADIUS = 7
 _OFFSET = 1 << 11
 
 
@@ -40,7 +41,7 @@ class Stamps:
         if len((counts < 0).nonzero()[0]):
             if self._used > _MAX_PIXELS:
                 self._count[:], self._used = -1, 0
-            self._make(np.unique(shape[self._count.take(shape) < 0]))
+            self._make(self._with_kin(shape[self._count.take(shape) < 0]))
             counts = self._count.take(shape)
         return counts
 
@@ -74,6 +75,13 @@ class Stamps:
         pixels = self._pixels.take(index, 0)
         pixels += places.repeat(counts, 0)
         return pixels, counts
+
+    def _with_kin(self, missing: Array) -> Array:
+        """Making a batch costs little more than making one, so small stamps bring their like."""
+        family, size = shapes.family_of(missing), shapes.size_of(missing)
+        small = (shapes.RADII[size] * self._across <= _KIN_RADIUS) | (family == shapes.TRAIL)
+        kin = (missing[small, None] & ~0xFC | np.arange(0, 256, 4)).ravel()
+        return np.unique(np.concatenate([missing, kin[self._count.take(kin) < 0]]))
 
     def _make(self, missing: Array) -> None:
         families = shapes.family_of(missing)

@@ -27,9 +27,9 @@ def stage(place: Set, state: str = "fresh", **settings: object) -> pygame.Surfac
         for _ in range(3):
             blood.spray(spot(east, south), aim)
             _wait(blood, 0.3)
-    blood.kill(spot(0, 0), (1, -0.7))
+    blood.kill(spot(2.4, -0.6), (0.4, -1))
     _wait(blood, 1)
-    blood.kill(spot(3, -1), (0.4, -1))
+    blood.kill(spot(0, 0), (1, -0.4))
     blood.spray(spot(-2.5, 1), (1, 0), "jet", count=16)
     _wait(blood, 0.25 + SECONDS[state] / 2)
     if state != "in flight":
