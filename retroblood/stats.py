@@ -14,7 +14,7 @@ from retroblood.motion.world import World
 from retroblood.store import shapes
 from retroblood.store.clock import DRY, WET, birth_of, kind_of
 from retroblood.store.marks import SHAPE, TINT, UNITS, X, Y
-from retroblood.store.puddles import SKIRT, Puddle, radius_of
+from retroblood.store.puddles import SKIRT, Puddle, radius_of, skirt_of
 from retroblood.store.store import Store
 
 
@@ -92,12 +92,13 @@ def _pool_under(store: Store, x: float, y: float) -> Puddle | None:
     for puddle in puddles.near(Box.around(x, y, x + 1, y + 1)):
         if splash := puddle.splash:
             gap = math.hypot((x - splash.x) / puddles.unit[0], (y - splash.y) / puddles.unit[1])
-            depth += _bump(gap / radius_of(splash.amount))
-    return puddles.at(x, y, u, v, SKIRT) if depth >= _bump(1) else None
+            skirt = skirt_of(splash.amount)
+            depth += _bump(gap / skirt) / _bump(radius_of(splash.amount) / skirt)
+    return puddles.at(x, y, u, v, SKIRT) if depth >= 1 else None
 
 
-def _bump(radii: float) -> float:
-    return max(0, 1 - (radii / SKIRT) ** 2) ** 2
+def _bump(share: float) -> float:
+    return max(0, 1 - share**2) ** 2
 
 
 def sample_at(world: World, position: Point, radius: float) -> Sample:

@@ -91,7 +91,7 @@ class Config:
         None, _or_none(lambda name, value: checks.span(name, value, 0, 255))
     )
     max_drops: int = _setting(4096, _whole(0, 1_000_000))
-    block_cap: int | None = _setting(1500, _or_none(_whole(1, 1_000_000)))
+    block_cap: int | None = _setting(1300, _or_none(_whole(1, 1_000_000)))
     block_marks: int = _setting(128, _whole(1, 2048))
     gravity: float = _setting(16.0, _number(0, 500))
     drag: float = _setting(0.8, _number(0, 50))
@@ -122,7 +122,7 @@ class Config:
     def low_end(cls, **settings: Any) -> "Config":
         """Fewer drops and marks, for slow machines and browsers."""
         return cls(
-            **{"gore": 0.5, "max_drops": 400, "block_marks": 48, "block_cap": 900} | settings
+            **{"gore": 0.5, "max_drops": 400, "block_marks": 48, "block_cap": 800} | settings
         )
 
     @classmethod

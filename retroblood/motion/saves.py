@@ -37,7 +37,7 @@ def to_bytes(world: World) -> bytes:
     header |= {
         "between": world.between,
         "dice": dice["state"] | {key: dice[key] for key in ("has_uint32", "uinteger")},
-        "props": [[carrier.name, *carrier.size] for carrier in carriers],
+        "props": [[each.name, *each.size, *each.was] for each in carriers],
     }
     delayed = [(due, *spray) for due, spray in world.sprays.delayed]
     tables |= {
@@ -97,9 +97,11 @@ def load(file: FilePath | IO[bytes], level: Level, config: Config) -> World:
 
 def _restore(world: World, header: Header, tables: Tables) -> None:
     store = world.store
-    for name, width, height in header["props"]:
+    for name, width, height, seen, (x, y) in header["props"]:
         require("props", isinstance(name, str) and 1 <= width <= MAX_SIDE >= height >= 1)
+        require("props", abs(x) < _FAR and abs(y) < _FAR)
         world.carriers.append(Carrier(store, name, (int(width), int(height))))
+        world.carriers[-1].was = int(seen), (float(x), float(y))
     snapshot.restore(store, header, tables, [carrier.row for carrier in world.carriers])
     world.between = float(header["between"])
     require("the clock", -1e-3 < world.between < 1)

@@ -11,11 +11,12 @@ from retroblood.level.terrain import WALL
 from retroblood.store import shapes
 from retroblood.store.clock import TICKS_PER_SECOND
 from retroblood.store.marks import FED, SHAPE, UNITS, X, Y, Z
-from retroblood.store.puddles import FULL, SKIRT, amount_within
+from retroblood.store.puddles import FULL, SKIRT, amount_within, skirt_of
 from retroblood.store.store import Store
 
 CHORE_TICKS = 4  # a block evicts and fades on one tick in this many
 _HEADROOM = 48  # a capped block frees this share more than it must, to evict less often
+_LIVE_TICKS = 12  # a stain fed this lately is still being poured
 
 
 def enforce_caps(store: Store, *, everywhere: bool = False) -> None:
@@ -36,7 +37,8 @@ def _evict(store: Store, row: int, excess: int) -> None:
     slots = marks.oldest_first(marks.slots(np.array([row])))
     fed, freed = marks.records[slots, FED], marks.records[slots, UNITS].cumsum()
     puddles = store.puddles.by_row.get(row, {}).values()
-    gone = 0
+    gone, stale = 0, store.clock.tick - _LIVE_TICKS
+    swept = -math.inf  # when the newest stale stain that has been taken was fed
     for puddle in [*sorted(puddles, key=lambda p: (p.fed, p.amount, p.v, p.u)), None]:
         older = len(slots) if puddle is None else int(fed.searchsorted(puddle.fed))
         gone = min(older, int(freed.searchsorted(excess)) + 1)
@@ -46,10 +48,15 @@ def _evict(store: Store, row: int, excess: int) -> None:
         drained = store.puddles.drain(puddle, still)
         store.ledger.removed += drained
         store.ledger.evicted += 1
+        swept = puddle.fed if puddle.fed < stale else swept
         excess -= drained
         if drained == still:
             break
-    store.ledger.evicted += marks.remove(slots[:gone])
+    # Marks with no volume free nothing, and go only to keep the order. A live pool that presses
+    # on the cap is newer than them all, and taking them for it would show the block's square.
+    fed, heavy = fed[:gone], marks.records[slots[:gone], UNITS] > 0
+    swept = max([swept, *fed[heavy & (fed < stale)].tolist()])
+    store.ledger.evicted += marks.remove(slots[:gone][heavy | (fed <= swept)])
 
 
 def _fade_window(store: Store, fed: Array) -> tuple[Array, Array]:
@@ -124,7 +131,8 @@ def clean(store: Store, box: Box | None) -> None:
     for puddle in list(puddles.near(box.padded(grain, grain))):
         across = max(left - puddle.x, puddle.x - right, 0) / puddles.unit[0]
         down = max(top - puddle.y, puddle.y - bottom, 0) / puddles.unit[1]
-        allowed = amount_within(math.hypot(across, down) / SKIRT) if across or down else 0
+        gap = math.hypot(across, down)
+        allowed = FULL if gap >= skirt_of(FULL) else amount_within(gap / SKIRT) if gap else 0
         store.ledger.removed += puddles.drain(puddle, max(0, puddle.amount - allowed))
     slots = store.marks_near(box)
     records = marks.records[slots]
