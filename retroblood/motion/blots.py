@@ -4,23 +4,32 @@ from typing import NamedTuple
 
 import numpy as np
 
-from retroblood.arrays import Array
+from retroblood.arrays import Array, ragged
+from retroblood.box import Box
+from retroblood.level.footing import on_foot_lines
+from retroblood.level.rays import clear
+from retroblood.motion import drops as air
 from retroblood.store import shapes
-from retroblood.store.clock import BIRTH_SHIFT, WET, birth_of, kind_of
-from retroblood.store.marks import BULK, ON_PROP, SHAPE, TINT, UNITS, X, Y, Z
+from retroblood.store.clock import BIRTH_SHIFT, WET, birth_of, kind_of, tint_of
+from retroblood.store.marks import BULK, ON_PROP, SHAPE, TINT, UNITS, X, Y, Z, new_marks
+from retroblood.store.shapes import BLOT, CRUST
 from retroblood.store.store import Store
 
 _BULK_RADIUS = 0.02  # tiles: the radius of a blot of bulk 1
-_REACH = 1.35  # in radii of the blot
-_NEAR = 0.16  # tiles: drops this close join however small they are
-_BATCH = 256
+_MIST = shapes.size_for(0.019)  # finer drops have no bulk: they stay specks, and never run
+_SPLAY = 5  # a blot is this many sizes larger than its drop
+_LARGEST_HIT = 22
+# At full pooling, a drop joins a blot within this many of its radii, and this many tiles more.
+_REACH, _NEAR = 1.7, 0.3
+_STRETCH_CUTS = np.sqrt(shapes.BLOT_STRETCHES[1:] * shapes.BLOT_STRETCHES[:-1])
 
 
 class Growth(NamedTuple):
-    """The blots that a batch of drops made or fed, and the bulk that each had before."""
+    """The blots that a batch of drops made or fed."""
 
-    slots: Array
-    before: Array
+    blots: Array
+    before: Array  # the bulk that each had
+    arrived: Array  # the units that each gained from drops heavier than mist
 
 
 def bulk_of(size: Array | int) -> Array:
@@ -33,100 +42,160 @@ def size_of_bulk(bulk: Array) -> Array:
     return clipped
 
 
-def _surface_of(records: Array) -> Array:
-    """Equal for blots of one kind on surfaces that face the same way."""
-    shape = records[..., SHAPE]
-    family = shapes.family_of(shape)
-    facing = (family == shapes.CRUST) * (shape & 3)
-    surface: Array = kind_of(records[..., TINT]) << 5 | family << 2 | facing
-    return surface
+def new_blots(
+    store: Store, place: tuple[Array, Array, Array | int], shape: Array, kinds: Array | int
+) -> Array:
+    hits = new_marks(*place[:2], shape, tint_of(store.clock.now, kinds))
+    hits[:, Z], hits[:, BULK] = place[2], bulk_of(shapes.size_of(shape))
+    return hits
 
 
-def paint_blots(store: Store, rows: Array, hits: Array, pooling: float) -> Growth:
-    """Lay `hits`, which are whole marks, on their surfaces. `pooling` scales reach and size."""
+def hits_of(
+    store: Store, drops: Array, place: tuple[Array, Array, Array | int], family: int, pose: Array
+) -> Array:
+    """The mark that each drop would make on a clean surface."""
+    size = (drops[air.SIZE] + _SPLAY).clip(0, _LARGEST_HIT).astype(np.int32)
+    kinds = drops[air.KIND].astype(np.int32)
+    hits = new_blots(store, place, shapes.shape_of(family, size, pose), kinds)
+    hits[:, UNITS] = drops[air.UNITS]
+    hits[:, BULK] *= drops[air.SIZE] > _MIST
+    return hits
+
+
+def slanted(store: Store, along: Array, down: Array, into: Array | float) -> Array:
+    """A blot's pose, from its drop's velocity. Width over length is the sine of the angle."""
+    cosecant = np.sqrt((along * along + down * down) / (into * into + 1e-9) + 1)
+    stretch = _STRETCH_CUTS.searchsorted((cosecant - 1) * store.config.slant + 1)
+    heading = shapes.heading_of(along, down, 16)
+    pose: Array = stretch | heading >> 1 << 4 | (heading & 1) << 7
+    return pose
+
+
+def paint_blots(
+    store: Store, rows: Array, hits: Array, pooling: float, largest: int = shapes.LARGEST_BLOT
+) -> Growth:
+    """Lay `hits`, of one family, on their surfaces. `pooling` scales reach and area."""
     marks = store.marks
-    hits[:, BULK] = bulk_of(shapes.size_of(hits[:, SHAPE]))
-    if pooling:
-        rows, hits = _clump(store, rows, hits, pooling)
-        targets = np.concatenate(
-            [
-                _targets(store, rows[i : i + _BATCH], hits[i : i + _BATCH], pooling)
-                for i in range(0, len(rows), _BATCH)
-            ]
-        )
-    else:
-        targets = np.full(len(rows), -1)
+    most = int(bulk_of(largest) * pooling)
+    targets = _targets(store, rows, hits, pooling)
     joins = targets >= 0
     # Blots are fed in the order in which they were hit, which does not depend on their slots.
     _, firsts, blot = np.unique(targets[joins], return_index=True, return_inverse=True)
     slots, blot = targets[joins][np.sort(firsts)], firsts.argsort().argsort()[blot]
-    grown = marks.records[slots]
-    before = grown[:, BULK].copy()
-    _merge(grown, hits[joins], blot, pooling)
-    age = store.clock.now - birth_of(grown[:, TINT])
-    freshened = age * (grown[:, BULK] - before) // grown[:, BULK] & -64  # coarse: it costs a redraw
-    grown[:, TINT] += freshened << BIRTH_SHIFT
-    marks.rewrite(slots, grown, fed=True)
-    fresh = hits[~joins]
-    marks.add(rows[~joins], fresh.copy())
-    blots = np.concatenate([grown, fresh])
-    if blots[0, Z] == ON_PROP:
-        return Growth(slots[:0], before[:0])
-    # Adding may have evicted or moved blots, so they are looked up again.
-    found = marks.find(blots, int(shapes.family_of(blots[0, SHAPE])))
-    before = np.concatenate([before, np.zeros(len(fresh), np.int32)])
-    kept = np.sort(np.unique(found, return_index=True)[1])
-    kept = kept[found[kept] >= 0]
-    return Growth(found[kept], before[kept])
+    fed, heavy = marks.records[slots], hits[:, UNITS] * (hits[:, BULK] > 0)
+    before = fed[:, BULK].copy()
+    if len(slots):
+        _merge(fed, hits[joins], blot, most)
+        age = store.clock.now - birth_of(fed[:, TINT])
+        freshened = age * (fed[:, BULK] - before) // fed[:, BULK] & -64  # coarse: it costs a redraw
+        fed[:, TINT] += freshened << BIRTH_SHIFT
+        marks.rewrite(slots, fed, fed=True)
+    arrived = np.bincount(blot, heavy[joins], len(slots)).astype(np.int32)
+    rows, fresh = _clump(store, rows[~joins], hits[~joins], pooling, most)
+    marks.add(rows, fresh)
+    nothing = np.zeros(len(fresh), np.int32)
+    return Growth(
+        np.concatenate([fed, fresh]), np.append(before, nothing), np.append(arrived, nothing)
+    )
 
 
-def _merge(blots: Array, hits: Array, blot: Array, pooling: float) -> None:
+def _merge(blots: Array, hits: Array, blot: Array, most: int) -> None:
     """Areas add, up to the largest blot that the surface holds."""
-    largest = max(1, int(bulk_of(shapes.LARGEST_BLOT) * pooling**2))
     gained = np.bincount(blot, hits[:, BULK], len(blots)).astype(np.int32)
-    blots[:, BULK] = np.maximum(blots[:, BULK], np.minimum(blots[:, BULK] + gained, largest))
+    blots[:, BULK] = np.maximum(blots[:, BULK], np.minimum(blots[:, BULK] + gained, most))
     blots[:, UNITS] += np.bincount(blot, hits[:, UNITS], len(blots)).astype(np.int32)
-    size = np.maximum(size_of_bulk(blots[:, BULK]), shapes.size_of(blots[:, SHAPE]))
-    blots[:, SHAPE] = shapes.resized(blots[:, SHAPE], size)
+    shape = blots[:, SHAPE]
+    was = shapes.size_of(shape)
+    size = np.where(gained > 0, np.maximum(size_of_bulk(blots[:, BULK]), was), was)
+    # A smear fills out as it grows, no faster than covers what it was.
+    rounded = np.minimum(size // 2 - was // 2, shape & 3) * (shapes.family_of(shape) == BLOT)
+    blots[:, SHAPE] = shapes.resized(shape, size) - rounded
 
 
-def _clump(store: Store, rows: Array, hits: Array, pooling: float) -> tuple[Array, Array]:
-    """Merge the hits of one batch that fall in the same small cell."""
-    cell = max(1, int(2 * _NEAR * pooling * store.rise))
-    places = hits[:, :3] // cell
-    if shapes.family_of(hits[0, SHAPE]) == shapes.CRUST:  # never across to a parallel surface
-        upright = np.isin(hits[:, SHAPE] & 3, (shapes.FACING_LEFT, shapes.FACING_RIGHT))
-        places[upright, X], places[~upright, Y] = hits[upright, X], hits[~upright, Y]
-    order = np.lexsort((*places.T, _surface_of(hits), rows))
-    keys = np.column_stack([places, _surface_of(hits), rows])[order]
-    leads = np.concatenate([[True], (keys[1:] != keys[:-1]).any(1)])
+def _surface_of(records: Array) -> Array:
+    """Equal for blots of one kind on surfaces that face the same way."""
+    shape = records[:, SHAPE]
+    family = shapes.family_of(shape)
+    facing = (family == CRUST) * (shape & 3)
+    surface: Array = kind_of(records[:, TINT]) << 5 | family << 2 | facing
+    return surface
+
+
+def _spots(store: Store, records: Array) -> Array:
+    """Where marks show, in tiles, as x + iy."""
+    y = records[:, Y] - records[:, Z] * (store.level.view != "side")
+    spots: Array = records[:, X] / store.level.projection.unit[0] + y * (1j / store.rise)
+    return spots
+
+
+def _connected(store: Store, blots: Array, hits: Array) -> Array:
+    """Whether blood could creep from each hit to its blot along the surface."""
+    level = store.level
+    if not len(hits) or hits[0, Z] == ON_PROP:
+        return np.ones(len(hits), bool)
+    if level.view != "side":
+        which, reach = np.arange(len(blots)), store.mark_reach[0]
+        return on_foot_lines(level.terrain, blots, which, hits[:, X], hits[:, Y], reach)
+    out = shapes.FACING_STEPS[hits[:, SHAPE] & 3] * (shapes.family_of(hits[0, SHAPE]) == CRUST)
+    start, end = blots[:, :Z] + out + 0.5, hits[:, :Z] + out + 0.5
+    flush: Array = ((end - start) * out == 0).all(1)
+    return flush & clear(level.terrain, start[:, X], start[:, Y], end[:, X], end[:, Y])
+
+
+def _clump(
+    store: Store, rows: Array, hits: Array, pooling: float, most: int
+) -> tuple[Array, Array]:
+    """Merge the hits of one batch that fall in the same small cell into the largest of them."""
+    heavy = (hits[:, BULK] > 0).nonzero()[0]
+    if len(heavy) < 2 or not pooling:
+        return rows, hits
+    spots = _spots(store, hits[heavy]) / (1.5 * _NEAR * pooling)
+    keys = np.array([np.floor(spots.real), np.floor(spots.imag), _surface_of(hits[heavy])])
+    order = np.lexsort((-hits[heavy, BULK], *keys))
+    leads = np.append(True, np.diff(keys[:, order]).any(0))
     if leads.all():
         return rows, hits
-    clump = leads.cumsum() - 1
-    blots = hits[order[leads]]
-    _merge(blots, hits[order[~leads]], clump[~leads], pooling)
-    as_hit = order[leads].argsort()
-    return rows[order[leads]][as_hit], blots[as_hit]
+    order = heavy[order]
+    led, leader = order[~leads], order[leads][leads.cumsum() - 1][~leads]
+    joins = _connected(store, hits[leader], hits[led])
+    _merge(hits, hits[led[joins]], leader[joins], most)
+    return np.delete(rows, led[joins]), np.delete(hits, led[joins], 0)
+
+
+def _wet_blots_near(store: Store, rows: Array, hits: Array) -> Array:
+    """The slots of the blots that some hits might join, in their own blocks and the next."""
+    if hits[0, Z] != ON_PROP:
+        across, down = store.mark_reach
+        cells = set(
+            zip((hits[:, X] // across).tolist(), (hits[:, Y] // down).tolist(), strict=True)
+        )
+        around = Box(-across, -down, 2 * across, 2 * down)
+        boxes = (around.moved(x * across, y * down) for x, y in cells)
+        rows = np.concatenate([store.blocks.rows_under(box) for box in boxes])
+    slots = store.marks.slots(np.unique(rows))
+    slots = slots[store.marks.records[slots, BULK] > 0]
+    wet: Array = slots[store.clock.now - birth_of(store.marks.records[slots, TINT]) < WET]
+    return wet
 
 
 def _targets(store: Store, rows: Array, hits: Array, pooling: float) -> Array:
     """The slot of the wet blot that each hit joins, or -1."""
-    near, seniority = store.marks.neighbours(rows)
-    hit, column = ((seniority > 0) & (near[..., BULK] > 0)).nonzero()
-    blots, drops = near[hit, column], hits[hit]
-    dx, dy, dz = (drops[:, :3] - blots[:, :3]).T
-    radius = shapes.RADII[shapes.size_of(blots[:, SHAPE])]
-    side = store.level.view == "side"
-    gap = np.hypot(dx, dy if side else dy - dz) / store.rise
-    joins = (_surface_of(blots) == _surface_of(drops)) & (gap < (radius * _REACH + _NEAR) * pooling)
-    joins &= store.clock.now - birth_of(blots[:, TINT]) < WET
-    if shapes.family_of(hits[0, SHAPE]) == shapes.CRUST:
-        normal = shapes.FACING_STEPS[drops[:, SHAPE] & 3]
-        joins &= abs(dx * normal[:, 0] + dy * normal[:, 1]) <= 1
-    elif not side and hits[0, Z] != ON_PROP:
-        joins &= abs(dy) <= abs(dx) + 2  # the same run of wall, and not one behind it
-    hit, column = hit[joins], column[joins]
-    worst_first = np.lexsort((seniority[hit, column], -(gap / radius)[joins]))
-    targets = np.full(len(rows), -1)
-    targets[hit[worst_first]] = (rows[hit] * store.marks.width + column)[worst_first]
+    targets = np.full(len(hits), -1)
+    slots = _wet_blots_near(store, rows, hits)
+    if not (len(slots) and pooling):
+        return targets
+    blots = store.marks.records.take(slots, 0)
+    order = np.lexsort(blots.T[::-1])  # from left to right, whatever their slots
+    slots, blots = slots[order], blots[order]
+    span = store.mark_reach[0]
+    first, end = (blots[:, X].searchsorted(hits[:, X] + side) for side in (-span, span))
+    hit = np.arange(len(hits)).repeat(end - first)
+    blot = first[hit] + ragged(end - first)
+    radius = shapes.RADII[shapes.size_of(blots[:, SHAPE])][blot]
+    gap = abs(_spots(store, hits)[hit] - _spots(store, blots)[blot])
+    reach = np.where(hits[hit, BULK] > 0, (radius * _REACH + _NEAR) * pooling, radius * pooling)
+    near = ((gap < reach) & (_surface_of(hits)[hit] == _surface_of(blots)[blot])).nonzero()[0]
+    near = near[_connected(store, blots[blot[near]], hits[hit[near]])]
+    worst_first = near[(radius - gap)[near].argsort(kind="stable")]
+    targets[hit[worst_first]] = slots[blot[worst_first]]
     return targets

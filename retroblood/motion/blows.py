@@ -10,11 +10,10 @@ from retroblood.checks import Point
 from retroblood.level.faces import BACK
 from retroblood.level.rays import clear, nearest_open, reach_down
 from retroblood.level.terrain import ABSORB, OUTSIDE, WALL
-from retroblood.motion import drops as air
 from retroblood.motion.world import World
 from retroblood.store import removal, shapes
-from retroblood.store.clock import BIRTH_SHIFT, LONG_DRY, TICKS_PER_SECOND, tint_of
-from retroblood.store.marks import TINT, UNITS, X, Y, Z, new_marks
+from retroblood.store.clock import LONG_DRY, TICKS_PER_SECOND, tint_of
+from retroblood.store.marks import X, Y, new_marks
 
 _BACKSPLASH = 0.3  # of a directed burst, which flies all round instead
 _MOST_GORE = 3  # pools stop growing with the gore setting here
@@ -115,7 +114,11 @@ def splat(
     age = LONG_DRY * dry
     column, row = np.floor(origin).astype(np.int64)[:, None]
     if level.view == "side" and level.faces.at(column, row)[0] == BACK:
-        _splat_back_wall(world, origin, kind, volume, age)
+        if not store.kind_records[kind].solid:
+            store.ledger.spilled += volume
+            world.walls.splat_back_wall(int(column[0]), int(row[0]), kind, volume, age)
+            world.release_beads()
+            removal.enforce_caps(store, everywhere=True)
         return
     place = pour(world, origin, kind, volume, 0, age)
     if place is None or level.view == "side":
@@ -140,23 +143,3 @@ def splat(
     held &= clear(level.terrain, *centre, x + 0.5, y + 0.5)
     records = new_marks(x, y, shape, tint)[held]
     store.marks.add(store.blocks.rows_at(records[:, X], records[:, Y]), records)
-
-
-def _splat_back_wall(world: World, origin: Point, kind: int, volume: int, age: int) -> None:
-    store = world.store
-    if store.kind_records[kind].solid:
-        return
-    radius = math.sqrt(max(volume, 1) / 255 / math.pi)
-    size = int(np.clip(shapes.size_for(radius), 0, shapes.LARGEST_BLOT))
-    store.ledger.spilled += volume
-    if age:
-        shape = shapes.shape_of(shapes.BLOT, size, int(world.dice.integers(16)) << 2)
-        x, y = np.floor(origin).astype(np.int64)[:, None]
-        record = new_marks(x, y, shape, tint_of(store.clock.now, kind))
-        record[0, Z], record[0, UNITS] = BACK, volume
-        record[0, TINT] -= age << BIRTH_SHIFT
-        store.marks.add(store.blocks.rows_at(x, y), record)
-    else:
-        world.walls.strike_back_wall(air.bead(*origin, size, kind, volume, 0))
-        world.release_beads()
-    removal.enforce_caps(store, everywhere=True)

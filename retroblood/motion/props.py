@@ -10,14 +10,14 @@ from retroblood.arrays import Array
 from retroblood.box import Box
 from retroblood.motion import drops as air
 from retroblood.motion.anchors import Anchor
-from retroblood.motion.blots import paint_blots
-from retroblood.motion.floors import stain_size
+from retroblood.motion.blots import hits_of, new_blots, paint_blots
 from retroblood.store import shapes
-from retroblood.store.clock import tint_of
-from retroblood.store.marks import ON_PROP, UNITS, Z, new_marks
+from retroblood.store.marks import ON_PROP, UNITS
 from retroblood.store.store import Store
 
 MAX_SIDE = 2048
+_UNITS_OF_A_STAIN = 1
+_LARGEST_SHARE = 0.3  # of a prop's shorter side, as a blot's radius
 
 
 class Carrier:
@@ -32,6 +32,7 @@ class Carrier:
         self.angle = 0.0
         self.height = 0.0  # tiles; 0 catches nothing
         self.base: float | None = None
+        self.was = -2, self.center  # the last tick on which it met drops, and where it then stood
 
     @property
     def records(self) -> Array:
@@ -68,16 +69,31 @@ class Carrier:
         x, y = x - self.center[0], y - self.center[1]
         return x * cos - y * sin, x * sin + y * cos
 
-    def stain(self, x: Array, y: Array, size: Array, kinds: Array, units: Array) -> None:
-        """Paint blots at places counted from the centre."""
-        store = self.store
+    def stain(self, x: float, y: float, size: Array, kind: int) -> None:
+        """Spill one blot at a place counted from the centre."""
+        place = self.place_of(np.array([x]), np.array([y]))
+        hits = new_blots(self.store, place, shapes.shape_of(shapes.BLOT, size, _pose(place)), kind)
+        hits[:, UNITS] = _UNITS_OF_A_STAIN
+        self.store.ledger.spilled += _UNITS_OF_A_STAIN
+        self.paint(hits)
+
+    def place_of(self, x: Array, y: Array) -> tuple[Array, Array, int]:
         width, height = self.size
         x = np.floor(x).clip(-(width // 2), (width - 1) // 2).astype(np.int32)
         y = np.floor(y).clip(-(height // 2), (height - 1) // 2).astype(np.int32)
-        shape = shapes.shape_of(shapes.BLOT, size, (x * 5 + y * 3 & 15) << 2)
-        hits = new_marks(x, y, shape, tint_of(store.clock.now, kinds))
-        hits[:, Z], hits[:, UNITS] = ON_PROP, units
-        paint_blots(store, np.full(len(x), self.row), hits, store.config.wall_pooling)
+        return x, y, ON_PROP
+
+    def paint(self, hits: Array) -> None:
+        store = self.store
+        # However much it is hit, no one blot hides the whole of a small prop.
+        largest = shapes.size_for(_LARGEST_SHARE * min(self.size) / store.rise)
+        rows, pooling = np.full(len(hits), self.row), store.config.wall_pooling
+        paint_blots(store, rows, hits, pooling, int(np.clip(largest, 0, shapes.LARGEST_BLOT)))
+
+
+def _pose(place: tuple[Array, Array, int]) -> Array:
+    pose: Array = (place[0] * 5 + place[1] * 3 & 15) << 4
+    return pose
 
 
 def size_of(name: str, source: Any) -> tuple[int, int]:
@@ -91,20 +107,21 @@ def catch(store: Store, carriers: list[Carrier], drops: air.Drops) -> Array:
     """Stop the drops that meet a prop on this tick. Returns them, where they hit."""
     start, end = drops.state, drops.ahead
     low, high = np.minimum(start[:2], end[:2]), np.maximum(start[:2], end[:2])
-    reach = np.array([math.hypot(*carrier.size) / 2 for carrier in carriers])
+    moves = np.array([_move_of(carrier) for carrier in carriers]).T
+    reach = np.array([math.hypot(*carrier.size) / 2 for carrier in carriers]) + np.hypot(*moves)
     centres = np.array([carrier.center for carrier in carriers]).T
-    near = ((centres + reach > low.min(1)[:, None]) & (centres - reach < high.max(1)[:, None])).all(
-        0
-    )
+    near = (centres + reach > low.min(1)[:, None]) & (centres - reach < high.max(1)[:, None])
     liquid = ~np.take([kind.solid for kind in store.kind_records], start[air.KIND].astype(np.int64))
     first = np.full(len(drops), np.inf)
     owner = np.full(len(drops), -1)
-    for index in near.nonzero()[0].tolist():
+    for index in near.all(0).nonzero()[0].tolist():
         centre = centres[:, index, None]
         close = ((low < centre + reach[index]) & (high > centre - reach[index])).all(0)
         which = (close & liquid).nonzero()[0]
         if len(which):
-            share = _entry(store, carriers[index], start[:3, which], end[:3, which])
+            relative = start[:3, which]
+            relative[:2] += moves[:, index, None]  # so that it catches the drops it sweeps up
+            share = _entry(store, carriers[index], relative, end[:3, which])
             sooner = share < first[which]
             first[which[sooner]], owner[which[sooner]] = share[sooner], index
     caught = (owner >= 0).nonzero()[0]
@@ -114,6 +131,14 @@ def catch(store: Store, carriers: list[Carrier], drops: air.Drops) -> Array:
         _stain(store, carriers[index], hit[:, owner[caught] == index])
     drops.outcome[caught] = air.CAUGHT
     return hit
+
+
+def _move_of(carrier: Carrier) -> tuple[float, float]:
+    """How far a prop has come since the last tick, unless it has jumped."""
+    (then, (x, y)), tick = carrier.was, carrier.store.clock.tick
+    carrier.was = tick, carrier.center
+    move = carrier.center[0] - x, carrier.center[1] - y
+    return move if tick == then + 1 and math.hypot(*move) <= max(carrier.size) else (0, 0)
 
 
 def _entry(store: Store, carrier: Carrier, start: Array, end: Array) -> Array:
@@ -138,5 +163,5 @@ def _stain(store: Store, carrier: Carrier, drops: Array) -> None:
         x, y = x + drops[air.VX] * seconds, y + drops[air.VY] * seconds
     elif store.level.view != "side":
         y -= drops[air.Z]
-    size, kinds = stain_size(drops, shapes.LARGEST_STAR), drops[air.KIND].astype(np.int32)
-    carrier.stain(*carrier.to_local(x, y), size, kinds, drops[air.UNITS])
+    place = carrier.place_of(*carrier.to_local(x, y))
+    carrier.paint(hits_of(store, drops, place, shapes.BLOT, _pose(place)))

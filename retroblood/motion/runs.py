@@ -1,25 +1,36 @@
 """Blood that runs down a wall: short streaks, and runners that reach its foot or its edge."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from retroblood.arrays import Array
-from retroblood.level.faces import BACK, GROUND, WALL_TOP
+from retroblood.box import Box
+from retroblood.level import Level
+from retroblood.level.faces import BACK, GROUND
+from retroblood.level.footing import NO_FOOT, foot_line
 from retroblood.level.terrain import ABSORB, OUTSIDE, WALL
+from retroblood.motion.blots import new_blots, paint_blots
 from retroblood.motion.drops import bead
 from retroblood.motion.floors import Floors
 from retroblood.store import shapes
-from retroblood.store.clock import kind_of, tint_of
-from retroblood.store.marks import SHAPE, TINT, UNITS, X, Y, new_marks
-from retroblood.store.marks import Z as HEIGHT
+from retroblood.store.clock import TICKS_PER_SECOND, WET, birth_of, kind_of, tint_of
+from retroblood.store.marks import SHAPE, TINT, UNITS, X, Y, Z, new_marks
 from retroblood.store.shapes import TRAIL, TRAIL_STEPS
 from retroblood.store.store import Store
 
 MAX_RUNS = 96
 BEAD_SIZE = 11
-_LONGEST = 8  # tiles
-_FOOT_SIZE = 14
+_LONGEST = 6  # tiles, after which a runner falls as a bead
+_STREAK_STEPS = (6, 19)
+_TIP_STEPS = 5  # the room that a streak's detached drop needs
+# Tiles that a new run keeps from any wet trail, and a runner from any other runner.
+_LANE, _RUNNERS_LANE = 0.11, 0.42
+_RUNNER_WIDTH = 2  # of the four widths, the first that is a runner's
+_FOOT_SIZE, _LARGEST_FOOT = 18, 24
+_SLOWING = 1.7  # a run starts this many times as fast as its average
+Place = tuple[int, int, int]
 
 
 @dataclass(slots=True)
@@ -29,12 +40,22 @@ class Run:
     x: int
     y: int
     z: int
+    side: int  # the way that a side-view solid faces here, -1 or 1, and 0 on any other wall
     steps_left: int
-    pace: int  # ticks to a step
+    ticks_left: int
     to_the_end: int  # 1 for a runner, 0 for a streak
-    end_x: int
-    end_y: int
-    hangs: int  # 1 if it ends at an edge, 0 at a foot
+
+    @property
+    def place(self) -> Place:
+        return self.x, self.y, self.z
+
+
+def slope_at(level: Level, x: int, y: int) -> int:
+    """Which way the foot of a wall goes as it passes a pixel from left to right."""
+    left, _, _, _, right = (
+        y if row == NO_FOOT else row for row in foot_line(level.terrain, x, y, 2)
+    )
+    return shapes.FALLING if right > left else shapes.RISING if right < left else shapes.LEVEL
 
 
 class Runs:
@@ -44,45 +65,65 @@ class Runs:
         self.active: list[Run] = []
         self.beads: list[Array] = []  # drops that join the air on this tick
 
-    def start(
-        self, place: tuple[int, int, int], side: int, kind: int, units: int, steps: int | None
-    ) -> bool:
-        """Start a streak of `steps`, or a runner if that is None. False if there is no room.
+    def plan(self, place: Place, side: int, runner: bool) -> Run | None:
+        """A run from a place, unless the wall is too short there or the way is taken."""
+        if len(self.active) >= MAX_RUNS:
+            return None
+        trails = self._trails_near(place, _RUNNERS_LANE if runner else _LANE)
+        if (_are_runners(trails) | (not runner)).any():
+            return None
+        steps = self._room_below(place, side) * TRAIL_STEPS / self._store.rise
+        if runner:
+            return self._runner(place, side, steps)
+        length = min(int(self._dice.integers(*_STREAK_STEPS)), int(steps) - _TIP_STEPS)
+        ticks = TICKS_PER_SECOND + int(self._dice.integers(-3, 6))
+        return Run(*place, side, length, ticks, 0) if length >= 3 else None
 
-        `side` is the way that a side-view solid faces there (-1 or 1), and 0 on any other wall.
-        """
-        x, y, z = place
-        if len(self.active) >= MAX_RUNS or any((r.x, r.y, r.z) == place for r in self.active):
-            return False
-        room, hangs = self._room_below(x, y, z, side)
-        most = int(room * TRAIL_STEPS / self._store.rise)
-        if not room or (steps is not None and most < 3):
-            return False
-        end_y = y + room - (not hangs) if self._side else y
-        if steps is None:
-            run = Run(x, y, z, most + 1, 1, 1, x + side * (not hangs), end_y, hangs)
-        else:
-            steps = min(steps, most - 1)
-            run = Run(x, y, z, steps, max(1, round(20 / steps)), 0, x, end_y, hangs)
-        width = 2 + int(self._dice.integers(2)) if steps is None else int(self._dice.integers(2))
-        pose = shapes.RUNNING | width << 2 | int(self._dice.integers(16)) << 4
-        self._lay(run, shapes.shape_of(TRAIL, 0, pose), kind, units)
+    def _runner(self, place: Place, side: int, steps: float) -> Run | None:
+        ticks = round(TICKS_PER_SECOND * math.sqrt(steps / TRAIL_STEPS))
+        return Run(*place, side, math.ceil(steps), ticks, 1) if steps else None
+
+    def begin(self, run: Run, kind: int, units: int) -> None:
+        style = int(self._dice.integers(8))
+        # On the side of a solid half of a trail is cut off by the edge, so it takes the widest.
+        width = _RUNNER_WIDTH + abs(run.side) if run.to_the_end else style & 1
+        pose = shapes.RUNNING | width << 2 | style >> 1 << 4 | shapes.ROOTED
+        self._lay(run, shapes.shape_of(TRAIL, 0, pose), tint_of(self._store.clock.now, kind), units)
         self.active.append(run)
-        return True
+
+    def trickle(self, x: int, y: int, kind: int) -> None:
+        """A pool on a ledge sends a streak down the front of the solid under (x, y)."""
+        if run := self.plan((x, y + 1, GROUND), 0, False):
+            self.begin(run, kind, 0)
 
     def spill(self, x: int, y: int, side: int, kind: int, units: int) -> None:
-        """Send blood over the end of a ledge. It joins a run that has just gone that way."""
+        """Send blood over the end of a ledge, by the way that it went before if that is wet."""
         place = x, y + 1, GROUND
+        trails = self._trails_near(place, 0)
+        trails = trails[_are_runners(trails) & (kind_of(trails[:, TINT]) == kind)]
+        steps = self._room_below(place, side) * TRAIL_STEPS / self._store.rise
+        run = (
+            None
+            if len(trails) or len(self.active) >= MAX_RUNS
+            else self._runner(place, side, steps)
+        )
+        if run:
+            self.begin(run, kind, units)
+        elif not self._join(place, units):
+            self.arrive(place, side, kind, units)
+
+    def _join(self, place: Place, units: int) -> bool:
+        """Add to a runner that is still on its way down from a place."""
         marks = self._store.marks
-        if any((run.x, run.y, run.z) == place for run in self.active):
-            slots = marks.find(np.array([place]), TRAIL)
-            if slots[0] >= 0:
-                records = marks.records[slots]
-                records[:, UNITS] += units
-                marks.rewrite(slots, records, fed=True)
-                return
-        if not self.start(place, side, kind, units, None):
-            self.hang(x + side, y + 1, kind, units)
+        for run in self.active:
+            if run.to_the_end and run.side and run.x == place[X] and run.y >= place[Y]:
+                slots = marks.find(np.array([run.place]), TRAIL)
+                if slots[0] >= 0 and run.y - place[Y] < self._room_below(place, run.side):
+                    records = marks.records[slots]
+                    records[:, UNITS] += units
+                    marks.rewrite(slots, records)
+                    return True
+        return False
 
     def hang(self, x: int, y: int, kind: int, units: int) -> None:
         """Hang a bead at an open pixel. Much blood falls as a string of them."""
@@ -92,69 +133,128 @@ class Runs:
             ticks = 8 + 4 * number + int(self._dice.integers(4))
             self.beads.append(bead(x + 0.5, y + 0.5, BEAD_SIZE, kind, share, ticks))
 
-    def _room_below(self, x: int, y: int, z: int, side: int) -> tuple[int, int]:
-        """How many pixels a run can go, and whether it then meets an edge rather than a foot."""
-        level = self._store.level
-        if not self._side:
-            return (z if 0 < z < WALL_TOP else 0), 0
-        rows = np.arange(y, y + int(_LONGEST * self._store.rise))
-        beside = level.terrain.at(np.array([x + side]), rows)
-        on_wall = level.faces.at(np.array([x]), rows) == (GROUND if side else BACK)
-        stopped = ~on_wall | (beside & (WALL | ABSORB | OUTSIDE) > 0)
-        room = int(stopped.argmax()) if stopped.any() else len(rows) - 1
-        return room, int(not beside[room] & WALL)
+    def _trails_near(self, place: Place, lane: float) -> Array:
+        """The wet trails that pass within `lane` tiles of a place, or start a little below it."""
+        store, (x, y, z) = self._store, place
+        across = lane * store.level.projection.unit[0]
+        slots = store.marks.slots(
+            store.blocks.rows_under(Box(x, y, x, y).padded(*store.mark_reach))
+        )
+        marks = store.marks.records.take(slots, 0)
+        trails = marks[
+            (shapes.family_of(marks[:, SHAPE]) == TRAIL) & (abs(marks[:, X] - x) <= across)
+        ]
+        near = store.clock.now - birth_of(trails[:, TINT]) < WET
+        if self._side:
+            near &= trails[:, Z] == z
+            below = trails[:, Y] - y
+        else:
+            near &= abs(trails[:, Y] - y) <= across + 1
+            below = z - trails[:, Z]
+        shape, tiles = trails[:, SHAPE], below / store.rise
+        length = np.where(shape & 3 == shapes.ENDED, shapes.size_of(shape) / TRAIL_STEPS - 0.15, 1)
+        found: Array = trails[near & (tiles + length >= 0) & (tiles < 0.6)]
+        return found
 
-    def _lay(self, run: Run, shape: int, kind: int, units: int) -> None:
+    def _room_below(self, place: Place, side: int) -> int:
+        """How many pixels of wall there are from a place downwards."""
+        level, (x, y, z) = self._store.level, place
+        if not self._side:
+            return max(z, 0)
+        column, rows = np.array([x]), np.arange(y, y + int(_LONGEST * self._store.rise) + 1)
+        stopped = level.faces.at(column, rows) != (BACK if z else GROUND)
+        if side:
+            stopped |= level.terrain.at(column + side, rows) & (WALL | ABSORB | OUTSIDE) > 0
+        stopped[-1] = True
+        return int(stopped.argmax())
+
+    def _lay(self, run: Run, shape: int, tint: int, units: int) -> None:
         store = self._store
-        tint = tint_of(store.clock.now, kind)
         record = new_marks(np.array([run.x]), np.array([run.y]), shape, tint)
-        record[0, HEIGHT], record[0, UNITS] = run.z, units
+        record[0, Z], record[0, UNITS] = run.z, units
         store.marks.add(store.blocks.rows_at(record[:, X], record[:, Y]), record)
 
     def advance(self) -> None:
-        store = self._store
-        moving = [run for run in self.active if store.clock.tick % run.pace == 0]
+        marks = self._store.marks
+        moving = [(run, steps) for run in self.active if (steps := _stride(run))]
         if not moving:
             return
-        slots = store.marks.find(np.array([(run.x, run.y, run.z) for run in moving]), TRAIL)
-        records = store.marks.records[slots]
-        arrived, continued = [], []
-        for index, (run, shape) in enumerate(zip(moving, records[:, SHAPE].tolist(), strict=True)):
-            run.steps_left -= 1
-            length, carried = shapes.size_of(shape) + 1, int(records[index, UNITS])
-            if slots[index] < 0 or slots[index] in slots[:index] or shape & 3 != shapes.RUNNING:
-                run.steps_left, slots[index] = 0, -1  # its mark was cleaned away or evicted
+        slots = marks.find(np.array([run.place for run, _ in moving]), TRAIL)
+        written: dict[int, list[int]] = {}
+        passed = []
+        for (run, steps), slot, mark in zip(
+            moving, slots.tolist(), marks.records[slots].tolist(), strict=True
+        ):
+            shape = mark[SHAPE]
+            if slot < 0 or slot in written or shape & 3 != shapes.RUNNING:
+                run.steps_left = 0  # its mark was cleaned away or evicted
                 continue
-            ending = shapes.RUNNING
-            if run.steps_left <= 0:
-                ending = shapes.JOINED if run.to_the_end else shapes.ENDED
-                if run.to_the_end:
-                    arrived.append((run, kind_of(int(records[index, TINT])), carried))
-            elif length >= TRAIL_STEPS:
-                ending = shapes.JOINED
-                continued.append((run, shape, kind_of(int(records[index, TINT])), carried))
-            records[index, SHAPE] = shapes.resized(shape, min(length, TRAIL_STEPS)) | ending
-            records[index, UNITS] *= ending != shapes.JOINED
-        store.marks.rewrite(slots[slots >= 0], records[slots >= 0], fed=True)
-        for run, shape, kind, carried in continued:
-            self._continue(run, shape, kind, carried)
-        for run, kind, carried in arrived:
-            self._arrive(run, kind, carried)
+            length = min(shapes.size_of(shape) + steps, TRAIL_STEPS)
+            run.steps_left -= length - shapes.size_of(shape)
+            mark[SHAPE] = shapes.resized(shape, length)
+            if run.steps_left <= 0 and not run.to_the_end:
+                mark[SHAPE] |= shapes.ENDED
+            elif run.steps_left <= 0 or length == TRAIL_STEPS:
+                passed.append((run, shape, mark[TINT], mark[UNITS]))
+                mark[SHAPE], mark[UNITS] = mark[SHAPE] | shapes.JOINED, 0
+            written[slot] = mark
+        # Not counted as feeding, or a cap would take a blot and leave its trails.
+        marks.rewrite(np.array(list(written)), np.array(list(written.values()), np.int32))
+        for run, shape, tint, units in passed:
+            self._go_on(run, shape, tint, units)
         self.active = [run for run in self.active if run.steps_left > 0]
 
-    def _continue(self, run: Run, shape: int, kind: int, units: int) -> None:
-        drop = int(self._store.rise)
-        run.y, run.z = (run.y + drop, run.z) if self._side else (run.y, run.z - drop)
-        place = np.array([[run.x], [run.y], [run.z]])
-        if (self._side or run.z > 0) and self._store.level.faces.can_hold(*place)[0]:
-            self._lay(run, shapes.resized(shape, 0) ^ 0x50, kind, units)
+    def _go_on(self, run: Run, shape: int, tint: int, units: int) -> None:
+        """A run has come to the end of its mark, and so to the next or to the end of its wall."""
+        drop = max(1, int(self._store.rise))
+        if run.steps_left > 0 and self._room_below(run.place, run.side) > drop:
+            run.y, run.z = (run.y + drop, run.z) if self._side else (run.y, run.z - drop)
+            variant = (shape + 16 & 48) | shape & ~(48 | shapes.ROOTED)
+            self._lay(run, shapes.resized(variant, 0), tint, units)
         else:
             run.steps_left = 0
-            self._arrive(run, kind, units)
+            self.arrive(run.place, run.side, kind_of(tint), units)
 
-    def _arrive(self, run: Run, kind: int, units: int) -> None:
-        supported = self._store.level.terrain.at_pixel(run.end_x, run.end_y + 1) & WALL
-        if run.hangs or (self._side and not supported):
-            self.hang(run.end_x, run.end_y, kind, units)
+    def arrive(self, place: Place, side: int, kind: int, units: int) -> None:
+        """Blood from a place on a wall reaches the floor below it, or hangs from the edge."""
+        x, y, _ = place
+        if not self._side:
+            self._gather(x, y, kind, units)
+            return
+        flags = self._store.level.terrain.at_pixel
+        y += self._room_below(place, side)
+        if flags(x + side, y) & WALL:
+            self._gather(x + side, y - 1, kind, units)
         else:
-            self._floors.gather(run.end_x, run.end_y, kind, units, _FOOT_SIZE)
+            self.hang(x + side * bool(flags(x, y) & WALL), y, kind, units)
+
+    def _gather(self, x: int, y: int, kind: int, units: int) -> None:
+        """Blood collects along the foot of a wall, from the open pixel (x, y)."""
+        store, level = self._store, self._store.level
+        if level.terrain.at_pixel(x, y) & (WALL | ABSORB | OUTSIDE):
+            store.ledger.absorbed += units
+            return
+        slope = shapes.FLAT if self._side else slope_at(level, x, y)
+        shape = shapes.shape_of(
+            shapes.CRUST, _FOOT_SIZE, shapes.FACING_UP | slope << 2 | x % 4 << 4
+        )
+        place = np.array([x]), np.array([y + self._side]), GROUND
+        foot = new_blots(store, place, np.array([shape]), kind)
+        if units and not self._floors.soak(x, y, *level.projection.tile_of(x, y), kind, units):
+            foot[0, UNITS] = units
+        if level.faces.can_hold(*place[:2], np.array([GROUND]))[0]:
+            paint_blots(store, store.blocks.rows_at(*place[:2]), foot, 0.7, _LARGEST_FOOT)
+        else:
+            store.ledger.removed += int(foot[0, UNITS])
+
+
+def _are_runners(trails: Array) -> Array:
+    wide: Array = trails[:, SHAPE] >> 2 & 3 >= _RUNNER_WIDTH
+    return wide
+
+
+def _stride(run: Run) -> int:
+    """The steps that a run takes on this tick. It slows as it goes."""
+    ticks, run.ticks_left = max(run.ticks_left, 1), run.ticks_left - 1
+    steps = int(run.steps_left * _SLOWING / ticks + ticks * 0.618 % 1)
+    return max(1, min(steps, run.steps_left)) if steps or run.steps_left <= 0 else 0

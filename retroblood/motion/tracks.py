@@ -8,7 +8,7 @@ import numpy as np
 
 from retroblood.level.faces import GROUND
 from retroblood.level.rays import in_sight, reach_down
-from retroblood.level.terrain import OUTSIDE, WALL
+from retroblood.level.terrain import ABSORB, OUTSIDE, WALL
 from retroblood.store import shapes
 from retroblood.store.clock import TICKS_PER_SECOND, WET, tint_of
 from retroblood.store.marks import UNITS, X, Y, new_marks
@@ -21,7 +21,7 @@ _JUMP = 4.0  # tiles in one call: further than this is a teleport
 _LOAD = 4  # units that feet take from a pool
 _DRAG_TILES = 0.5  # a smear's length, as a share of a trail of prints
 _IDLE_TICKS = 10 * TICKS_PER_SECOND
-_PRINT_SIZE, _SMEAR_SIZE = 16, 20
+_PRINT_SIZE, _SMEAR_SIZE = 18, 20
 
 
 @dataclass(slots=True)
@@ -112,7 +112,11 @@ class Tracks:
         column, row = math.floor(x), math.floor(y)
         track.foot ^= 1
         puddle = None
-        if not level.terrain.at_pixel(column, row) & (WALL | OUTSIDE):
+        flags = level.terrain.at_pixel(column, row)
+        if flags & (WALL | ABSORB) == ABSORB:  # water washes the feet
+            store.ledger.absorbed += track.units
+            track.wetness, track.units = 0, 0
+        elif not flags & (WALL | OUTSIDE):
             puddle = store.puddles.at(x, y, *level.projection.tile_of(column, row))
         if puddle and store.clock.now - puddle.birth < WET:
             wanted = min(_LOAD - track.units, puddle.amount - VISIBLE)
@@ -128,8 +132,8 @@ class Tracks:
         units, track.units = track.units - left, left
         tint = tint_of(store.clock.now, track.kind)
         if self._side:
-            pose = shapes.FACING_UP | (column & 15) << 2
-            return column, row + 1, shapes.shape_of(shapes.CRUST, 16 - fade, pose), tint, units
+            pose = shapes.FACING_UP | (column & 3) << 4
+            return column, row + 1, shapes.shape_of(shapes.CRUST, 18 - fade, pose), tint, units
         if track.dragged:
             pose = fade | round(math.atan2(south, east) / math.tau * 32) % 32 << 3
             return column, row, shapes.shape_of(shapes.SMEAR, _SMEAR_SIZE, pose), tint, units

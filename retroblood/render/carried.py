@@ -42,7 +42,7 @@ class Carried:
                 self._drawn = drawn
                 self._stamp(records)
             if restamp or now[2] != self._seen[2]:
-                self._codes = codes_of(self._keys, now[2])[0]
+                self._codes = codes_of(self._keys, now[2])
             self._seen = now
         return bool(len(self._keys))
 

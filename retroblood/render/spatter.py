@@ -6,8 +6,9 @@ from retroblood.arrays import Array
 from retroblood.box import Box
 from retroblood.level import Level
 from retroblood.level.faces import GROUND, WALL_TOP
-from retroblood.level.rays import clear, suspects
-from retroblood.level.terrain import ABSORB, WALL
+from retroblood.level.footing import on_foot_lines
+from retroblood.level.rays import clear
+from retroblood.level.terrain import ABSORB, DETAILED, WALL
 from retroblood.render.raster import Raster
 from retroblood.store import shapes
 from retroblood.store.marks import SHAPE, TINT, X, Y, Z
@@ -62,66 +63,77 @@ def _on_own_surface(raster: Raster, records: Array, owner: Array, x: Array, y: A
     level = raster.store.level
     faces = level.faces.at(x, y)
     height = records[:, Z].take(owner)
+    shown: Array
     if level.view == "side":
-        return _in_side_view(raster, records, owner, x, y, faces == height)
-    shown: Array = (faces == GROUND) & (height == GROUND)
+        shown = faces == height
+        on_solid = shown & (height == GROUND)
+        _cut_by_walls(raster, records, owner, x, y, shown, shown & ~on_solid)
+        _cut_crusts(raster, records, owner, x, y, shown, on_solid)
+        return shown
+    shown = (faces == GROUND) & (height == GROUND)
     if level.terrain.used & WALL:
-        _cut_by_walls(raster, records, owner, x, y, shown)
+        _cut_by_walls(raster, records, owner, x, y, shown, shown)
         on_face = ((height > GROUND) & (faces > GROUND) & (faces < WALL_TOP)).nonzero()[0]
         if len(on_face):
-            marks = records.take(owner[on_face], 0)
-            shown[on_face] = _on_same_wall(raster, marks, x[on_face], y[on_face] + faces[on_face])
+            upright = records[:, Z] > GROUND
+            mark = (upright.cumsum() - 1).take(owner.take(on_face))
+            feet = x.take(on_face), y.take(on_face) + faces.take(on_face)
+            reach = raster.store.mark_reach[0]
+            shown[on_face] = on_foot_lines(level.terrain, records[upright], mark, *feet, reach)
     return shown
 
 
 def _cut_by_walls(
-    raster: Raster, records: Array, owner: Array, x: Array, y: Array, shown: Array
+    raster: Raster, records: Array, owner: Array, x: Array, y: Array, shown: Array, tested: Array
 ) -> None:
-    """Unset the pixels that a wall hides from their mark's centre."""
-    terrain = raster.store.level.terrain
-    across, down = raster.store.level.projection.unit
-    reach = shapes.reach_of(records[:, SHAPE])
-    across, down = reach * across + raster.grain + 1, reach * down + raster.grain + 1
-    mark_x, mark_y = records[:, X] + 0.5, records[:, Y] + 0.5
-    near = np.zeros(len(records), bool)
-    corners = mark_x - across, mark_y - down, mark_x + across, mark_y + down
-    near[suspects(terrain, *corners, WALL)] = True
-    which = (shown & near.take(owner)).nonzero()[0]
-    mark = owner[which]
-    shown[which] = clear(terrain, mark_x[mark], mark_y[mark], x[which] + 0.5, y[which] + 0.5)
-
-
-def _on_same_wall(raster: Raster, marks: Array, x: Array, foot: Array) -> Array:
-    """A face continues from a mark's if their feet are joined, straight or round one corner."""
+    """Of the pixels to be tested, unset those that a wall hides from their mark's centre."""
     level = raster.store.level
-    width, height = level.tile_size
-    slope = height / width if level.view == "isometric" else 0.0
-    dx, dy = x - marks[:, X], foot - marks[:, Y]
-    joined: Array = abs(dy) <= abs(dx) * max(slope, 0.5) + 1 + raster.grain
-    if level.terrain.has_detail:  # a thin wall may stand out from the face between them
-        x0, y0, x1, y1 = marks[:, X] + 0.5, marks[:, Y] + 2.5, x + 0.5, foot + 2.5
-        corner_x = (x0 + x1) / 2 + (np.sign(dx) * dy / (2 * slope) if slope else 0)
-        corner_y = y0 + abs(corner_x - x0) * slope
-        round_corner = clear(level.terrain, x0, y0, corner_x, corner_y)
-        round_corner &= clear(level.terrain, corner_x, corner_y, x1, y1)
-        joined &= round_corner | clear(level.terrain, x0, y0, x1, y1)
-    return joined
+    terrain, which = level.terrain, tested.nonzero()[0]
+    if not (len(which) and terrain.used & WALL):
+        return
+    mark, x, y = owner.take(which), x.take(which), y.take(which)
+    mark_x, mark_y = records[:, :Z].T.astype(np.int64)
+    mark_u, mark_v = level.projection.tile_of(mark_x, mark_y)
+    u, v = level.projection.tile_of(x, y)
+    # Within two plain tiles side by side there is nothing to hide a pixel, so few need a ray.
+    doubtful = abs(u - mark_u.take(mark)) + abs(v - mark_v.take(mark)) > 1
+    if terrain.has_detail:
+        doubtful |= (terrain.cells_at(mark_u, mark_v) >= DETAILED).take(mark)
+        doubtful |= terrain.cells_at(u, v) >= DETAILED
+    rays = doubtful.nonzero()[0]
+    mark = mark.take(rays)
+    ends = np.array([mark_x.take(mark), mark_y.take(mark), x.take(rays), y.take(rays)]) + 0.5
+    shown[which.take(rays)] = clear(terrain, ends[0], ends[1], ends[2], ends[3])
 
 
-def _in_side_view(
-    raster: Raster, records: Array, owner: Array, x: Array, y: Array, shown: Array
-) -> Array:
-    """Back-wall marks stop at solids. A crust stops where the open air beside its surface does."""
-    shape = records[:, SHAPE].take(owner)
-    on_back = shown & (records[:, Z].take(owner) > GROUND)
-    crust = (shown & (shapes.family_of(shape) == shapes.CRUST)).nonzero()[0]
-    shown &= ~on_back
-    _cut_by_walls(raster, records, owner, x, y, on_back)
-    shown |= on_back
-    step_x, step_y = shapes.FACING_STEPS[shape[crust] & 3].T
-    mark_x, mark_y = records[owner[crust], X], records[owner[crust], Y]
-    air_x, air_y = mark_x + step_x + 0.5, mark_y + step_y + 0.5
-    end_x, end_y = np.where(step_x, air_x, x[crust] + 0.5), np.where(step_y, air_y, y[crust] + 0.5)
-    inside = (x[crust] - mark_x) * step_x + (y[crust] - mark_y) * step_y < raster.grain
-    shown[crust] = inside & clear(raster.store.level.terrain, air_x, air_y, end_x, end_y)
-    return shown
+def _cut_crusts(
+    raster: Raster, records: Array, owner: Array, x: Array, y: Array, shown: Array, tested: Array
+) -> None:
+    """A crust goes only as far along its surface as that is bare, and never across a gap."""
+    terrain, grain = raster.store.level.terrain, raster.grain
+    is_crust = shapes.family_of(records[:, SHAPE]) == shapes.CRUST
+    which = (tested & is_crust.take(owner)).nonzero()[0]
+    if not len(which):
+        return
+    crusts, mark = records[is_crust], (is_crust.cumsum() - 1).take(owner.take(which))
+    out_x, out_y = shapes.FACING_STEPS[crusts[:, SHAPE] & 3].T
+    dx, dy = x.take(which) - crusts[:, X].take(mark), y.take(which) - crusts[:, Y].take(mark)
+    depth = -dx * out_x.take(mark) - dy * out_y.take(mark)
+    along = np.where(out_x.take(mark), dy, dx)
+
+    def run_of(wall: bool, off: int, step_x: Array, step_y: Array, longest: int) -> Array:
+        """For how many pixels it stays wall, or open, from `off` pixels out from each crust."""
+        steps = np.arange(max(0, longest) + 1)
+        columns = (crusts[:, X] + off * out_x)[:, None] + step_x[:, None] * steps
+        rows = (crusts[:, Y] + off * out_y)[:, None] + step_y[:, None] * steps
+        same = (terrain.at(columns, rows) & WALL > 0) == wall
+        lengths: Array = np.logical_and.accumulate(same, 1).sum(1)
+        return lengths
+
+    kept = (depth > -grain) & (depth < run_of(True, 0, -out_x, -out_y, int(depth.max())).take(mark))
+    for way in (-1, 1):
+        gone = way * along
+        kept &= gone < run_of(False, 1, way * abs(out_y), way * abs(out_x), int(gone.max())).take(
+            mark
+        )
+    shown[which] = kept

@@ -6,22 +6,32 @@ import numpy as np
 import pygame
 
 from retroblood import checks
+from retroblood.arrays import Array
+from retroblood.config import Config
 from retroblood.config.kinds import name_or_kind
+from retroblood.level import Level
 from retroblood.motion.anchors import Anchor
 from retroblood.motion.props import Carrier
+from retroblood.motion.world import World
 from retroblood.render.carried import Carried
 from retroblood.render.painter import Painter
 from retroblood.store import removal, shapes
 
-_UNITS_OF_A_STAIN = 1
+_OPAQUE = 127
 
 
 class Prop:
     """A door, crate, lift, cart or sprite. Make one with `Blood.prop` or `Blood.skin`."""
 
-    def __init__(self, carrier: Carrier, painter: Painter) -> None:
-        self._carrier, self._painter = carrier, painter
+    def __init__(
+        self, carrier: Carrier, painter: Painter, image: pygame.Surface | None = None
+    ) -> None:
+        self._carrier, self._painter, self._image = carrier, painter, image
         self._picture = Carried(painter, carrier)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy is a removed prop. Give a prop a `name` to keep its stains through a save."""
+        return _removed, (self.angle,)
 
     @property
     def angle(self) -> float:
@@ -41,24 +51,48 @@ class Prop:
         self._carrier.center = checks.point("center", center)
         self._carrier.anchor = Anchor("center", self._carrier.center)
 
-    def stain(self, at: checks.PointLike = None, *, size: float = 0.12, kind: Any = None) -> None:
-        """Add a blot `size` tiles in radius, `at` a pixel of the unflipped image or at random."""
+    def stain(
+        self,
+        at: checks.PointLike = None,
+        *,
+        size: float = 0.12,
+        kind: Any = None,
+        on: pygame.Surface | None = None,
+    ) -> None:
+        """Add a blot `size` tiles in radius, `at` a pixel of the unflipped image.
+
+        With no place it goes on a random opaque pixel of `on`, or else of the sprite's image.
+        """
         carrier, world = self._carrier, self._painter.world
-        half = np.array(carrier.size) // 2
+        image = checks.optional("on", on, pygame.Surface)
+        half = np.array(carrier.size if image is None else image.get_size()) // 2
         place = None if at is None else np.array(checks.point("at", at)) - half
         radius = checks.number("size", size, 0.001, 0.5)
-        world.catch_up()
-        kind_id = world.store.kind_id(None if kind is None else name_or_kind("kind", kind))
-        if not (world.config.gore and carrier.row and carrier.store is world.store):
+        kind = None if kind is None else name_or_kind("kind", kind)
+        if not (carrier.row and carrier.store is world.store):
             return
-        if place is None:
-            place = half * world.dice.triangular(-0.7, 0, 0.7, 2)
+        world.catch_up()
+        kind_id = world.store.kind_id(kind)
+        if not world.config.gore or world.store.kind_records[kind_id].solid:
+            return
+        place = self._somewhere(image) if place is None else place
         blot = np.clip([round(shapes.size_for(radius))], 0, shapes.LARGEST_BLOT)
-        world.store.ledger.spilled += _UNITS_OF_A_STAIN
-        carrier.stain(
-            place[:1], place[1:], blot, np.array([kind_id]), np.array([_UNITS_OF_A_STAIN])
-        )
+        carrier.stain(place[0], place[1], blot, kind_id)
         removal.enforce_caps(world.store)
+
+    def _somewhere(self, image: pygame.Surface | None) -> Array:
+        """A random place on the figure, counted from its centre."""
+        dice, anchor = self._painter.world.dice, self._carrier.anchor
+        images = image, self._image, getattr(anchor and anchor.source, "image", None)
+        image = next((each for each in images if isinstance(each, pygame.Surface)), None)
+        if image and image.get_width() * image.get_height():
+            alpha = np.minimum(
+                pygame.surfarray.array_alpha(image), pygame.surfarray.array_colorkey(image)
+            )
+            if len(opaque := np.argwhere(alpha > _OPAQUE)):
+                spot: Array = opaque[dice.integers(len(opaque))] - np.array(image.get_size()) // 2
+                return spot
+        return np.asarray(dice.triangular(-0.35, 0, 0.35, 2) * self._carrier.size)
 
     def stained(
         self, image: pygame.Surface, flip_x: bool = False, flip_y: bool = False
@@ -89,3 +123,10 @@ class Prop:
     def remove(self) -> None:
         """It stops catching drops, and its stains go."""
         self._carrier.remove()
+
+
+def _removed(angle: float) -> Prop:
+    world = World(Level((1, 1), 1), Config(), np.random.default_rng(0))
+    carrier = world.carry((0, 0, 1, 1), angle, 0, None, None)
+    carrier.remove()
+    return Prop(carrier, Painter(world, None, None))

@@ -3,62 +3,107 @@
 import numpy as np
 
 from retroblood.arrays import Array, scramble
-from retroblood.render.figures.strokes import Strokes, dot, roll, turn, wet_middle
-from retroblood.render.grades import BLOB, CORE, DRIP, DROPLET
+from retroblood.render.figures.strokes import Strokes, dot, roll, turn
+from retroblood.render.grades import BLOB, CORE, DRIP, DROPLET, GLINT
 from retroblood.store import shapes
+
+_RINGS = np.arange(16)
+_TRAIL_WIDTHS = np.array([0.012, 0.019, 0.023, 0.055])
+_KNOTS = np.arange(7) / 6
+
+
+def _sloped(points: Array, pose: Array) -> Array:
+    """Points on a wall seen square on, as they show where it slopes across the screen."""
+    slope = shapes.SLOPES[shapes.slope_of(pose)]
+    seen: Array = points.real * (1 - 0.3 * abs(slope) + 0.85j * slope) + 1j * points.imag
+    return seen
 
 
 def blot(shape: Array, radius: Array, pose: Array) -> list[Strokes]:
-    """Each size adds a lobe, a spike and a droplet to those of the smaller sizes, so it grows
+    """Each size adds two lobes, spikes and droplets to those of the smaller sizes, so it grows
     without any part of it moving."""
-    ring = shapes.size_of(shape) - np.arange(9)
-    span = radius / shapes.SIZE_RATIO ** np.arange(9)
-    seeds = (pose >> 2) * 64 + ring + 16
-    lobe_turn, spike_turn, spike, far, big = (scramble(seeds, salt) for salt in range(11, 16))
-    way = turn(ring * 0.382 + 0.3 * lobe_turn + (pose >> 2) / 7)
-    out = turn(spike_turn)
+    variant, ring = pose >> 4, 2 * shapes.size_of(shape) + 1 - _RINGS
+    seeds = variant * 128 + ring + len(_RINGS)
+    twist, aim, spike, far, big = (scramble(seeds, salt) for salt in range(11, 16))
+    stretch = np.sqrt(shapes.BLOT_STRETCHES[pose & 3])
+    ahead = turn((2 * (variant & 7) + (variant >> 3)) / 16)
+    span = radius / shapes.SIZE_RATIO ** (_RINGS // 2)
+    thin = span / stretch
+    fine = np.minimum(thin, 0.06 + 0.45 * thin)  # a large blot has no larger details, but more
+
+    def placed(points: Array) -> Array:
+        return _sloped(ahead * (points.real * stretch + 1j * points.imag / stretch), pose)
+
+    way = turn(ring * 0.382 + 0.2 * twist + variant / 7)
+    lobe, lobe_radius = placed(way * span * (0.5 + 0.55 * far)), fine * (0.42 - 0.27 * far)
+    out = turn((aim - 0.5) / stretch**2) * span  # a smear throws its spikes and droplets ahead
+    tip = placed(out * (0.85 + 0.75 * spike**2))
+    droplet = placed(np.where(stretch > 1.3, out, out * way) * (1.2 + 0.55 * twist))
+    body, width = placed(0.62 * radius * (1 - stretch**-2)), 0.62 * thin[:, :1]
+    # Blood sags: the lower lobes hang in tongues, and the thick part lies below the middle.
+    hangs = (lobe.imag > 0.2 * span) & (big < 0.5) & (span > 0.1) & (pose & 3 < 2)
+    tongue = lobe + 1j * span * (0.35 + 0.65 * spike)
+    deep = 0.12j * thin
+    glint = _sloped(width * (-0.5 - 0.25j + 0.5 * roll(variant, 1, 16)), pose)
     return [
-        dot(0j, 0.72 * radius, BLOB, 0),
-        dot(way * span * 0.66, span * (0.3 + 0.2 * big), BLOB, 0.5),
-        Strokes(out * span * 0.6, 0.2 * span, out * span * (1.05 + 0.6 * spike), 0, BLOB, 0.45),
-        dot(-way * out * span * (1.35 + 0.7 * far), span * (0.05 + 0.09 * big), DROPLET, 0.28),
-        *wet_middle(0.8 * radius),
+        Strokes(-body, width, body, width * (1 - 0.1 * (pose & 3)), BLOB, 0),
+        Strokes(0.3 * lobe, 0.3 * thin, lobe, lobe_radius, BLOB, 0.8),
+        Strokes(lobe, 0.7 * lobe_radius * hangs, tongue, 0.08 * fine * hangs, BLOB, 0.5),
+        Strokes(placed(0.5 * out), 0.17 * fine, tip, 0, BLOB, 0.55),
+        dot(droplet, fine * (0.03 + 0.15 * big**2), DROPLET, 0.4),
+        Strokes(deep, 0.26 * thin, 0.62 * lobe + deep, 0.5 * lobe_radius, CORE, 1.1),
+        Strokes(glint, 0.04 * width, glint + fine[:, :1] * (0.16 - 0.12j), 0, GLINT, 0.14),
     ]
 
 
 def crust(shape: Array, radius: Array, pose: Array) -> list[Strokes]:
-    """A blot seen edge on: flat along its surface, with fingers that soak into the solid."""
+    """Blood seen along an edge: flat on one side, and lumpy on the other.
+
+    On a side-view solid it soaks in, with fingers that point down. At a wall's foot it lies on
+    the floor, and has none.
+    """
     inward = -shapes.FACING_STEPS[pose & 3] @ np.array([1, 1j])
-    along = inward * 1j
-    rolls = [roll(pose >> 2, 4, salt) for salt in (21, 22, 23)]
-    depth = np.minimum(0.55 * radius, 0.06 + 0.22 * radius)
-    ends = along * radius * np.array([-1.3, 1.3])
-    root = along * radius * (np.arange(4) + rolls[0] - 2) * 0.45
-    sag = inward + 0.8j * (inward.imag == 0)  # on an upright side they also lean downwards
-    finger = root + sag * depth * (0.8 + 1.3 * rolls[1] ** 2)
-    specks = along * radius * (1.4 + 0.7 * rolls[2][:, :2]) * np.array([-1, 1])
+    along, on_solid = _sloped(inward * 1j, pose), shapes.slope_of(pose) == shapes.FLAT
+    ring = 2 * shapes.size_of(shape) + 1 - _RINGS[:10]
+    seeds = (pose >> 4) * 128 + ring + len(_RINGS)
+    place, bulge, long = (scramble(seeds, salt) for salt in (21, 22, 23))
+    span = radius / shapes.SIZE_RATIO ** (_RINGS[:10] // 2)
+    depths = np.minimum(0.6 * span, 0.05 + 0.3 * span)
+    depth = depths[:, :1]
+    ends = along * radius * np.array([-1.5, 1.5])
+    root = along * span * (ring % 2 * 2 - 1) * (0.15 + 0.95 * place)
+    lump, lump_radius = root + inward * depths * (0.1 + 0.8 * bulge**2), depths * 0.55
+    hangs = on_solid & (inward.imag >= 0) & (long > 0.55)
+    finger = lump + (1j + 0.2 * inward.real) * depths * (0.6 + 1.6 * long**3)
+    speck = 1.3 * root + along * span * (ring % 2 * 2 - 1) * 0.7 + inward * depths * long
     return [
-        Strokes(0j, depth, ends, 0.3 * depth, BLOB, 0),
-        Strokes(root, 0.45 * depth, finger, 0.2 * depth, BLOB, 0.45),
-        dot(specks + inward * 0.2 * depth, 0.25 * depth, DROPLET, 0.4),
-        Strokes(-0.6 * radius * along, 0.4 * depth, 0.6 * radius * along, 0.4 * depth, CORE, 1),
+        Strokes(0j, depth, ends, 0.2 * depth, BLOB, 0),
+        Strokes(root, 1.2 * lump_radius, lump, lump_radius, BLOB, 0.6),
+        Strokes(lump, 0.55 * lump_radius * hangs, finger, 0.12 * depths * hangs, BLOB, 0.45),
+        dot(speck[:, :3], 0.16 * depths[:, :3], DROPLET, 0.4),
+        Strokes(0j, 0.6 * depth, 0.7 * ends, 0.15 * depth, CORE, 1.2),
     ]
 
 
 def trail(shape: Array, radius: Array, pose: Array) -> list[Strokes]:
     """A line that wavers, with a bulb at its head and, once it stops, a drop that broke off."""
     length = shapes.size_of(shape) / shapes.TRAIL_STEPS
-    width = np.array([0.016, 0.024, 0.03, 0.038])[pose >> 2 & 3]
-    knots = np.arange(5) / 4
-    sway = (roll(pose >> 4, 5, 31) - 0.5) * 0.075 * (knots % 1 > 0)
-    top, bottom = knots[:-1], np.minimum(knots[1:], length)
-    share = np.maximum(bottom - top, 0) * 4
-    starts = sway[:, :-1] + 1j * top
-    ends = sway[:, :-1] + np.diff(sway) * share + 1j * bottom
-    head = (np.diff(sway) * share).sum(1, keepdims=True) + 1j * length
-    ending = pose & 3
+    width, ending = _TRAIL_WIDTHS[pose >> 2 & 3], pose & 3
+    style = pose >> 2 & 15
+    turns = (roll(style, len(_KNOTS), 31) - 0.5) * 0.085
+    sway = turns.cumsum(1) - turns[:, :1]
+    sway -= sway[:, -1:] * _KNOTS  # back in line where the next mark of the run starts
+    neck = (pose & shapes.ROOTED > 0) * 0.024 * np.maximum(1 - 3.5 * _KNOTS, 0)
+    widths = width * (1 + (roll(style, len(_KNOTS), 32) - 0.5) * 0.7 * (_KNOTS % 1 > 0)) + neck
+    share = ((length - _KNOTS[:-1]) / _KNOTS[1]).clip(0, 1)
+    starts, strides = sway[:, :-1] + 1j * _KNOTS[:-1], (np.diff(sway) + 1j * _KNOTS[1]) * share
+    thick, thin = (
+        w * (share > 0) for w in (widths[:, :-1], widths[:, :-1] + np.diff(widths) * share)
+    )
+    head, bulb = strides.sum(1, keepdims=True), (0.012 + width) * (ending != shapes.JOINED)
+    tear = head - 1j * np.minimum(0.07, length)
     return [
-        Strokes(starts, width * (share > 0), ends, width * (share > 0), DRIP, 1e-9),
-        dot(head, 1.55 * width * (ending != shapes.JOINED), DRIP, 0.4),
-        dot(head + 0.17j, 1.3 * width * (ending == shapes.ENDED), DRIP, 0.15),
+        Strokes(starts, thick, starts + strides, thin, DRIP, 1e-9),
+        Strokes(tear, 0.5 * bulb, head, bulb, CORE, 0.3),
+        dot(head + 0.15j, 0.9 * bulb * (ending == shapes.ENDED), DRIP, 0.1),
     ]
