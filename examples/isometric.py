@@ -13,7 +13,7 @@ from retroblood.assets import TILES
 pygame.init()
 screen, clock = pygame.display.set_mode((960, 540)), pygame.time.Clock()
 TOP = Vector2(64 * 24, 0)  # the map's top corner
-grid = [[x % 23 * (y % 23) == 0 or x % 6 == y % 5 == 0 for x in range(24)] for y in range(24)]
+grid = [[x % 23 * (y % 23) == 0 or x % 6 == y % 7 - 3 == 0 for x in range(24)] for y in range(24)]
 CELLS = {"iso_floor": (64, 32), "iso_wall": (64, 96), "hero": (96, 96), "zombie": (96, 96)}
 sheets = {name: pygame.image.load(TILES / f"{name}.png").convert_alpha() for name in CELLS}
 

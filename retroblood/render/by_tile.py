@@ -33,7 +33,8 @@ from retroblood.render.views import Views
 from retroblood.store.store import Store
 
 _DRIFT = 64  # pixels round the view, since rounding may carry a game's tiles into it
-_CORNER = 4
+_BORDER = 4  # and at a whole scale
+_MAX_IMAGES = 8  # kept for one tile: its layers, or its frames
 
 
 class _Kept:
@@ -89,7 +90,7 @@ class TileFrame:
         self._rounded = rounded = any(side % 1 for side in frame.scale)
         self._claim = FROM_BEHIND if rounded else OWN  # what lies ahead is not drawn yet
         wider = copy.copy(frame)
-        wider.view = view.padded(*(_DRIFT if rounded else _CORNER,) * 2)
+        wider.view = view.padded(*(_DRIFT if rounded else _BORDER,) * 2)
         self._pieces = pieces = self._kept.views.of(wider)
         pieces.follow(wider.view)
         self._floors, self._walls = pieces.floors, pieces.walls
@@ -108,9 +109,15 @@ class TileFrame:
         if piece := self._floors.get(tile if type(tile) is tuple else _tile(tile)):
             self._draw(piece, self._pieces.floor_box, at)
 
-    def wall(self, tile: PointLike, at: PointLike = None) -> None:
-        """Stain the faces of a wall that has just been drawn. `at` is as for its floor."""
+    def wall(self, tile: PointLike, at: PointLike = None, *, face: str | None = None) -> None:
+        """Stain a wall that has just been drawn, or only its "left" or "right" `face`.
+
+        `at` is as for a floor tile in its place.
+        """
+        if face is not None:
+            checks.choice("face", face, ("left", "right"))
         if piece := self._walls.get(tile if type(tile) is tuple else _tile(tile)):
+            piece = piece if face is None else piece.face(face, self._pieces.tile_size[0])
             self._draw(piece, self._pieces.wall_box, at)
 
     def floor_image(
@@ -123,8 +130,9 @@ class TileFrame:
         piece = self._floors.get(tile if type(tile) is tuple else _tile(tile))
         if piece is None:
             return image
-        if piece.source is image and piece.staining is self._unlit and at is None:
-            return piece.stained  # the usual case, which a screenful of tiles must find quickly
+        kept = piece.images.get(image)
+        if kept and kept[0] is self._unlit and at is None:
+            return kept[1]  # the usual case, which a screenful of tiles must find quickly
         return self._stained(piece, self._pieces.floor_box, image, at, 0)
 
     def wall_image(
@@ -179,8 +187,9 @@ class TileFrame:
         staining: object = self._shader
         if frame.is_lit or at is not None:
             staining = staining, at, self._tile_light(piece)
-        if piece.source is image and piece.staining == staining and frame.pixel_light is None:
-            return piece.stained
+        kept = piece.images.get(image)
+        if kept and kept[0] == staining and frame.pixel_light is None:
+            return kept[1]
         stained = _copy_for(checks.instance("image", image, pygame.Surface), frame.surface)
         (width, height), (across, down) = image.get_size(), self._pieces.tile_size
         x, y = at or (round((width - across) / 2), round(height - down) * low)
@@ -197,11 +206,13 @@ class TileFrame:
                 pixels.write(layout.offsets, shaded)
         if self._shader.form.size == 4 and not self._shader.form.alpha and _is_cutout(image):
             stained.set_alpha(255, pygame.RLEACCEL)  # halves its blit, which repays the copy
-        piece.source, piece.staining, piece.stained = image, staining, stained
+        if len(piece.images) >= _MAX_IMAGES:
+            del piece.images[next(iter(piece.images))]
+        piece.images[image] = staining, stained
         return stained
 
     def _layout(self, piece: Piece, box: Box, steps: tuple[int, int], claim: int) -> Layout:
-        """The piece's pixels in a box and of at least a claim, with offsets from that box's corner."""
+        """The pixels in a box that have at least some claim, with offsets from its corner."""
         setup = box, steps, claim
         if piece.layout is None or piece.layout.setup != setup:
             pixels, pieces = piece.pixels, self._pieces

@@ -39,16 +39,27 @@ class Piece:
     """
 
     shaded: Array
-    stained: pygame.Surface
 
     def __init__(self, tile: Tile, origin: tuple[int, int], pixels: Array) -> None:
         self.tile, self.pixels = tile, pixels
         self.origin = origin  # the top-left of the rectangle round its ground, in the field
         self.layout: Layout | None = None
-        self.shading: object = None  # what `shaded` was made with, beside `floor`
         self.floor = b""
-        self.source: pygame.Surface | None = None  # the image of which `stained` is a copy
-        self.staining: object = None  # and what else it was made with
+        self.forget()
+
+    def forget(self) -> None:
+        self.shading: object = None  # what `shaded` was made with, beside `floor`
+        # For each of the game's images, what its stained copy was made with, and that copy.
+        self.images: dict[pygame.Surface, tuple[object, pygame.Surface]] = {}
+        self._faces: dict[str, Piece] = {}
+
+    def face(self, side: str, tile_width: float) -> "Piece":
+        """The part to one side of an isometric wall's near corner."""
+        if side not in self._faces:
+            on_left = self.pixels[X] < self.origin[0] + tile_width / 2
+            pixels = self.pixels.compress(on_left == (side == "left"), 1)
+            self._faces[side] = Piece(self.tile, self.origin, pixels)
+        return self._faces[side]
 
 
 class Pieces:
@@ -131,7 +142,8 @@ class Pieces:
         pieces, tile = self._home(key)
         if piece := pieces.get(tile):
             piece.pixels = np.concatenate((piece.pixels, pixels), 1)
-            piece.layout = piece.shading = piece.source = None
+            piece.layout = None
+            piece.forget()
         else:
             (x, y), scale = self._level.projection.frame_of(*tile), self.field.raster.scale
             origin = math.ceil(x * scale[0] - 0.5), math.ceil(y * scale[1] - 0.5)
@@ -141,7 +153,7 @@ class Pieces:
         pieces, tile = self._home(key)
         if (piece := pieces.get(tile)) is None:  # it went with an earlier strip of the same scroll
             return
-        piece.shading = piece.source = None
+        piece.forget()
         if freed:
             codes = self.changes.codes_at(self.changes.spots_of(*piece.pixels[:CLAIM]))
             held = self.field.box.holds(*piece.pixels[:CLAIM])

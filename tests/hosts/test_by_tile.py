@@ -98,6 +98,41 @@ def test_pieces_keep_to_the_clip_of_a_subsurface():
     assert (frames[0] != pixels(floor(SIZE))).any()
 
 
+@pytest.mark.parametrize("scale", [1, 3])
+def test_a_wall_s_two_faces_can_be_drawn_apart(scale):
+    level = rb.Level(
+        (8, 8), (32, 16), view="isometric", walls=rb.Tiles([[1]], (3, 3)), wall_height=32
+    )
+    blood, corner = rb.Blood(level, seed=1), level.to_pixel((3, 3))
+
+    def stains(*faces):
+        screen = floor((200, 240))
+        pieces = blood.by_tile(screen, (corner[0] - 30, 0), scale=scale)
+        for face in faces:
+            pieces.wall((3, 3), face=face)
+        return pixels(screen) - pixels(floor((200, 240)))
+
+    for _ in range(2):
+        blood.spray(level.to_pixel((4, 4)), (0, -1), count=60)
+        play(blood, 1)
+        left, right = stains("left"), stains("right")
+        assert left.any()
+        assert right.any()
+        assert not left[:, 30 * scale :].any()
+        assert not right[:, : 30 * scale].any()
+        assert np.array_equal(stains("left", "right"), stains(None))
+
+
+def test_a_tile_keeps_a_stained_copy_of_each_of_its_images():
+    blood = fight(rb.Blood(room(), seed=1))
+    images = floor((16, 16)), floor((16, 16), "alpha")
+    first, again = (
+        [blood.by_tile(floor(SIZE)).floor_image((4, 7), image) for image in images] for _ in "12"
+    )
+    assert first == again
+    assert len({*first, *images}) == 4
+
+
 def test_hidden_blood_leaves_the_frame_and_the_images_alone():
     blood = fight(rb.Blood(room("isometric"), seed=1))
     blood.visible = False
@@ -155,7 +190,8 @@ def test_stained_images_give_the_whole_frame_and_are_copies(image_depth, depth):
                 plain.blit(ground, (left, top))
                 stained.blit(pieces.floor_image((x, y), ground), (left, top))
         blood.draw_stains(plain, (0, -64))
-        assert np.array_equal(pixels(stained), pixels(plain))
+        # SDL's blitters leave different values in a 32-bit pixel's unused byte.
+        assert not ((pixels(stained) ^ pixels(plain)).astype(int) & 0xFFFFFF).any()
     assert pieces.wall_image((1, 0), wall) is not wall
     assert all(map(np.array_equal, originals, (pixels(ground), pixels(wall))))
 
@@ -243,6 +279,7 @@ def test_bad_arguments_are_named():
         "tile": lambda: pieces.floor(7),
         "at": lambda: pieces.floor((4, 7), "here"),
         "image": lambda: pieces.floor_image((4, 7), None),
+        "face": lambda: pieces.wall((0, 0), face=1),
         "depth": lambda: pieces.drops(float("nan")),
     }.items():
         with pytest.raises(rb.Error, match=f"^{name} must be"):

@@ -72,8 +72,12 @@ def changed_pixels(name):
 
 def test_big_map_s_negative_offset_puts_the_blood_where_it_fell():
     game = last_frames("big_map")[0]
-    places = changed_pixels("big_map")[::97] - game["offset"]
-    assert np.mean([game["blood"].at(place, 1).amount > 0 for place in places]) > 0.9
+    blood, ground = game["blood"], game["ground"].copy()
+    blood.visible = True
+    blood.draw_stains(ground)
+    view = game["screen"].get_rect(topleft=-game["offset"])
+    stained = is_red(rgb(ground.subsurface(view)))
+    assert stained[*changed_pixels("big_map").T].mean() > 0.9  # the rest are drops
 
 
 def test_chunky_s_stains_are_as_large_as_the_art_s_pixels():
