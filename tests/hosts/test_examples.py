@@ -75,7 +75,7 @@ def test_big_map_s_negative_offset_puts_the_blood_where_it_fell():
     blood, ground = game["blood"], game["ground"].copy()
     blood.visible = True
     blood.draw_stains(ground)
-    view = game["screen"].get_rect(topleft=-game["offset"])
+    view = pygame.Rect(-game["offset"], (960, 540))
     stained = is_red(rgb(ground.subsurface(view)))
     assert stained[*changed_pixels("big_map").T].mean() > 0.9  # the rest are drops
 
