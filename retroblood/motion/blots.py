@@ -16,7 +16,7 @@ from retroblood.store.shapes import BLOT, CRUST
 from retroblood.store.store import Store
 
 _BULK_RADIUS = 0.02  # tiles: the radius of a blot of bulk 1
-_MIST = shapes.size_for(0.019)  # finer drops have no bulk: they stay specks, and never run
+_MIST = shapes.size_for(0.0225)  # finer drops have no bulk: they stay specks, and never run
 _SPLAY = 5  # a blot is this many sizes larger than its drop
 _LARGEST_HIT = 22
 # At full pooling, a drop joins a blot within this many of its radii, and this many tiles more.
@@ -66,7 +66,9 @@ def slanted(store: Store, along: Array, down: Array, into: Array | float) -> Arr
     """A blot's pose, from its drop's velocity. Width over length is the sine of the angle."""
     cosecant = np.sqrt((along * along + down * down) / (into * into + 1e-9) + 1)
     stretch = _STRETCH_CUTS.searchsorted((cosecant - 1) * store.config.slant + 1)
-    heading = shapes.heading_of(along, down, 16)
+    # A round blot has no heading, so those bits vary its outline.
+    any_way = (along * 997 + down * 331).astype(np.int64) & 15
+    heading = np.where(stretch, shapes.heading_of(along, down, 16), any_way)
     pose: Array = stretch | heading >> 1 << 4 | (heading & 1) << 7
     return pose
 

@@ -9,11 +9,11 @@ import numpy as np
 from retroblood.level.rays import in_sight
 from retroblood.level.terrain import ABSORB, DETAILED, OUTSIDE, WALL
 from retroblood.motion.spots import SPOT, Spot, Spots
-from retroblood.store.puddles import FULL, JOIN_REACH, VISIBLE, Puddle
+from retroblood.store.puddles import JOIN_REACH, VISIBLE, Puddle
 from retroblood.store.removal import CHORE_TICKS
 from retroblood.store.store import Store
 
-_TRICKLE_EVERY = 9  # spots along a ledge
+_TRICKLE_SHARE = 0.1  # of the spots along a ledge
 _RIM_LEAD = 0.25  # tiles by which a pool's rim shows ahead of its spots
 _KEPT_SOURCES = 64
 
@@ -74,6 +74,9 @@ class Pools:
         """Spread what a full tile cannot take."""
         store = self._store
         store.ledger.spilled -= units  # counted again as it is poured
+        if store.level.view == "side":  # a full tile is covered from end to end
+            middle = math.floor(store.level.to_pixel((puddle.u, puddle.v))[0])
+            self._shift(puddle, (puddle.x + middle) // 2, puddle.y)
         place, seed = (puddle.x, puddle.y), puddle.u * 4099 + puddle.v
         pool = Pool(*place, puddle.kind, seed, units, store.clock.tick, 0)
         if len(self._overflows) > _KEPT_SOURCES:
@@ -108,18 +111,28 @@ class Pools:
         trickles = fresh and not pool.age and store.level.view == "side"
         while left and (spot := pool.spots.get(pool.cursor)):
             pool.cursor += 1
-            left -= self._spill_over(pool, spot, left)
-            puddle = store.puddles.open(*spot, pool.kind) if left else None
-            if puddle and puddle.kind == pool.kind and (fresh or puddle.amount < FULL):
-                left -= self._soak(pool, puddle, spot, min(left, SPOT), fresh)
+            if pool.spots.ledge_ends:
+                left -= self._spill_over(pool, spot, left)
+            there = store.puddles.tiles.get(spot[2:])
+            # Spots under blood that is already there take none, so areas add.
+            covered = bool(there and there.amount >= pool.spots.levels[pool.cursor - 1])
+            if not left or (covered and not fresh):
+                continue
+            puddle = there if covered and there in touched else store.puddles.open(*spot, pool.kind)
+            if puddle and puddle.kind == pool.kind:
+                left -= self._soak(pool, puddle, spot, 0 if covered else min(left, SPOT), fresh)
                 touched[puddle] = None
-                if trickles and (pool.cursor + pool.seed) % _TRICKLE_EVERY == 0:
+                if trickles and (pool.cursor**2 + pool.seed) * 0.618 % 1 < _TRICKLE_SHARE:
                     self.edges.trickle(spot[0], spot[1], pool.kind)
         left -= self._spill_over(pool, None, left)
         store.ledger.absorbed += left  # hemmed in on every side, it soaks away
         if fresh:
             for puddle in touched:
                 store.puddles.show(puddle)
+            # Blood flows through the middle, so a cap trims the rim and opens no holes.
+            for tile, indices in pool.spots.tiles.items():
+                if indices[0] < pool.cursor and (passed := store.puddles.tiles.get(tile)):
+                    passed.fed = store.clock.tick
         return pool.poured < pool.volume
 
     def _soak(self, pool: Pool, puddle: Puddle, spot: Spot, units: int, fresh: bool) -> int:
@@ -130,21 +143,27 @@ class Pools:
             share, dither = taken / (held + taken), pool.cursor * 0.618 % 1
             x = math.floor(puddle.x + (spot[0] - puddle.x) * share + dither)
             y = math.floor(puddle.y + (spot[1] - puddle.y) * share + dither)
-            if self._store.level.view == "side":
-                y = puddle.y
-            if (x, y) != (puddle.x, puddle.y) and self._is_plain_floor(puddle, x, y):
-                puddle.x, puddle.y = x, y
+            self._shift(puddle, x, puddle.y if self._store.level.view == "side" else y)
         return taken
 
-    def _is_plain_floor(self, puddle: Puddle, x: int, y: int) -> bool:
+    def _shift(self, puddle: Puddle, x: int, y: int) -> None:
+        """Move a splash within its tile, if there is floor there and nothing in the way."""
         level = self._store.level
-        if level.projection.tile_of(x, y) != (puddle.u, puddle.v):
-            return False
-        if not level.terrain.has_detail or level.terrain.cells[puddle.v, puddle.u] < DETAILED:
-            return True
-        if level.terrain.at_pixel(x, y) & (WALL | ABSORB | OUTSIDE):
-            return False
-        return in_sight(level.terrain, puddle.x + 0.5, puddle.y + 0.5, x + 0.5, y + 0.5)
+        terrain, tile = level.terrain, (puddle.u, puddle.v)
+        if (x, y) == (puddle.x, puddle.y) or level.projection.tile_of(x, y) != tile:
+            return
+        if level.view == "side" and terrain.at_pixel(x, y + 1) & (WALL | ABSORB | OUTSIDE) != WALL:
+            return
+        if (
+            terrain.has_detail
+            and terrain.cells[tile[::-1]] >= DETAILED
+            and (
+                terrain.at_pixel(x, y) & (WALL | ABSORB | OUTSIDE)
+                or not in_sight(terrain, puddle.x + 0.5, puddle.y + 0.5, x + 0.5, y + 0.5)
+            )
+        ):
+            return
+        puddle.x, puddle.y = x, y
 
     def _spill_over(self, pool: Pool, spot: Spot | None, left: int) -> int:
         """Once a pool has passed the end of its ledge, part of all that follows goes over it."""

@@ -22,7 +22,7 @@ from retroblood.store.store import Store
 
 MAX_RUNS = 96
 BEAD_SIZE = 11
-_LONGEST = 6  # tiles, after which a runner falls as a bead
+_LONGEST = 4  # tiles, after which a runner falls as a bead
 _STREAK_STEPS = (6, 19)
 _TIP_STEPS = 5  # the room that a streak's detached drop needs
 # Tiles that a new run keeps from any wet trail, and a runner from any other runner.
@@ -93,7 +93,9 @@ class Runs:
 
     def trickle(self, x: int, y: int, kind: int) -> None:
         """A pool on a ledge sends a streak down the front of the solid under (x, y)."""
-        if run := self.plan((x, y + 1, GROUND), 0, False):
+        margin = int(_LANE * self._store.rise) + 1
+        beside = self._store.level.terrain.within(Box(x - margin, y, x + margin + 1, y + 1))
+        if not (beside & WALL).any() and (run := self.plan((x, y + 1, GROUND), 0, False)):
             self.begin(run, kind, 0)
 
     def spill(self, x: int, y: int, side: int, kind: int, units: int) -> None:
@@ -108,6 +110,7 @@ class Runs:
             else self._runner(place, side, steps)
         )
         if run:
+            self._gather(x, y, kind, 0)  # the lip, which joins the pool to its runner
             self.begin(run, kind, units)
         elif not self._join(place, units):
             self.arrive(place, side, kind, units)
@@ -195,7 +198,7 @@ class Runs:
             if run.steps_left <= 0 and not run.to_the_end:
                 mark[SHAPE] |= shapes.ENDED
             elif run.steps_left <= 0 or length == TRAIL_STEPS:
-                passed.append((run, shape, mark[TINT], mark[UNITS]))
+                passed.append((run, mark[SHAPE], mark[TINT], mark[UNITS]))
                 mark[SHAPE], mark[UNITS] = mark[SHAPE] | shapes.JOINED, 0
             written[slot] = mark
         # Not counted as feeding, or a cap would take a blot and leave its trails.
@@ -213,18 +216,26 @@ class Runs:
             self._lay(run, shapes.resized(variant, 0), tint, units)
         else:
             run.steps_left = 0
-            self.arrive(run.place, run.side, kind_of(tint), units)
+            run_so_far = math.ceil(shapes.size_of(shape) * self._store.rise / TRAIL_STEPS)
+            self.arrive(run.place, run.side, kind_of(tint), units, run_so_far)
 
-    def arrive(self, place: Place, side: int, kind: int, units: int) -> None:
-        """Blood from a place on a wall reaches the floor below it, or hangs from the edge."""
+    def arrive(
+        self, place: Place, side: int, kind: int, units: int, most: float = math.inf
+    ) -> None:
+        """Blood from a place on a wall reaches the floor below it, or hangs from the edge.
+
+        In side view it goes at `most` so many pixels, and then hangs where it is.
+        """
         x, y, _ = place
         if not self._side:
             self._gather(x, y, kind, units)
             return
         flags = self._store.level.terrain.at_pixel
-        y += self._room_below(place, side)
+        y += int(min(self._room_below(place, side), most))
         if flags(x + side, y) & WALL:
             self._gather(x + side, y - 1, kind, units)
+        elif flags(x + side, y) & ABSORB:
+            self._store.ledger.absorbed += units
         else:
             self.hang(x + side * bool(flags(x, y) & WALL), y, kind, units)
 

@@ -39,6 +39,8 @@ class Spots:
         self._drift = _DRIFT * ways[(abs(ways) + 0.01 * self._phases).argmin()]
         self.revision = level.terrain.revision
         self.found: list[Spot] = []
+        self.levels: list[int] = []  # what each spot's tile holds once that spot is covered
+        self.tiles: dict[tuple[int, int], list[int]] = {}  # the indices of each tile's spots
         self.ledge_ends: list[tuple[int, int]] = []  # the side of each, and how many pixels off
         self._chunks = 0
         # Spots by their turn, which is later for those behind a corner, and infinite until known.
@@ -49,7 +51,11 @@ class Spots:
         while index >= len(self.found) and self._chunks < _MAX_CHUNKS:
             x, y = self._along_ledge() if self._level.view == "side" else self._outwards()
             u, v = self._level.projection.tile_of(x, y)
-            self.found += zip(x.tolist(), y.tolist(), u.tolist(), v.tolist(), strict=True)
+            for spot in zip(x.tolist(), y.tolist(), u.tolist(), v.tolist(), strict=True):
+                indices = self.tiles.setdefault(spot[2:], [])
+                indices.append(len(self.found))
+                self.levels.append(min(FULL, SPOT * len(indices)))
+                self.found.append(spot)
         return self.found[index] if index < len(self.found) else None
 
     def _on_map(self, points: Array) -> Array:

@@ -25,6 +25,8 @@ class Carried:
         self._drawn = b""
         nothing: Array = np.zeros(0, np.int32)
         self._x = self._y = self._keys = self._codes = nothing
+        self._stance: tuple[object, ...] = ()
+        self._turned = nothing, nothing, nothing
 
     def _catch_up(self) -> bool:
         """List the stained map pixels, counted from the centre. False if there are none."""
@@ -42,7 +44,7 @@ class Carried:
                 self._drawn = drawn
                 self._stamp(records)
             if restamp or now[2] != self._seen[2]:
-                self._codes = codes_of(self._keys, now[2])
+                self._codes, self._stance = codes_of(self._keys, now[2]), ()
             self._seen = now
         return bool(len(self._keys))
 
@@ -81,28 +83,45 @@ class Carried:
                 pixels.write(index, shader.shade(pixels.read(index), codes, None, key))
         return stained
 
-    def on_frame(self, frame: Frame) -> None:
-        if not self._catch_up():
-            return
-        carrier, (across, down) = self._carrier, frame.scale
-        (x, y), reach = carrier.center, math.hypot(*carrier.size) / 2 + 1
-        corners = (x - reach) * across, (y - reach) * down, (x + reach) * across, (y + reach) * down
-        area = Box.around(*corners).overlap(frame.view)
-        if not area.area:
-            return
+    def _turn(self, area: Box, across: float, down: float) -> tuple[Array, Array, Array]:
+        """The stained surface pixels of the prop's turned box within an area, and their codes."""
         columns, rows = np.arange(area.left, area.right), np.arange(area.top, area.bottom)
-        local = carrier.to_local((columns + 0.5) / across, (rows[:, None] + 0.5) / down)
+        local = self._carrier.to_local((columns + 0.5) / across, (rows[:, None] + 0.5) / down)
         local_x, local_y = (pixel(axis) for axis in local)
         row, column = self._box.holds(local_x, local_y).nonzero()
         box = self._reach
         grid = np.zeros((box.height, box.width), np.int32)
         grid[self._y - box.top, self._x - box.left] = self._codes
         codes = grid[local_y[row, column] - box.top, local_x[row, column] - box.left]
-        x, y, codes = columns[column[codes > 0]], rows[row[codes > 0]], codes[codes > 0]
+        return columns[column[codes > 0]], rows[row[codes > 0]], codes[codes > 0]
+
+    def on_frame(self, frame: Frame) -> None:
+        if not self._catch_up():
+            return
+        carrier, (across, down) = self._carrier, frame.scale
+        (middle_x, middle_y), reach = carrier.center, math.hypot(*carrier.size) / 2 + 1
+        left, top, right, bottom = (
+            middle_x - reach,
+            middle_y - reach,
+            middle_x + reach,
+            middle_y + reach,
+        )
+        area = Box.around(left * across, top * down, right * across, bottom * down).overlap(
+            frame.view
+        )
+        if not area.area:
+            return
+        stance = area, carrier.center, carrier.angle, frame.scale
+        if stance != self._stance:
+            self._stance, self._turned = stance, self._turn(area, across, down)
+        x, y, codes = self._turned
         level = self._painter.store.level
-        u, v = level.projection.tile_of(*pixel(np.array(carrier.center)[:, None]))
-        tile = v.clip(0, level.size[1] - 1) * level.size[0] + u.clip(0, level.size[0] - 1)
-        light = frame.light_at(lambda: tile, x, y)
+
+        def tile() -> Array:
+            u, v = level.projection.tile_of(*pixel(np.array(carrier.center)[:, None]))
+            return np.asarray(np.ravel_multi_index((v, u), level.size[::-1], "clip"))
+
+        light = frame.light_at(tile, x, y)
         shader, key = self._painter.shader_for(frame.surface, on_floor=False), frame.color_key
         with Pixels(frame.surface, frame.corner) as pixels:
             index = (y - frame.view.top) * pixels.row + (x - frame.view.left) * pixels.column

@@ -63,14 +63,13 @@ def _on_own_surface(raster: Raster, records: Array, owner: Array, x: Array, y: A
     level = raster.store.level
     faces = level.faces.at(x, y)
     height = records[:, Z].take(owner)
-    shown: Array
+    shown: Array = faces == height
     if level.view == "side":
-        shown = faces == height
         on_solid = shown & (height == GROUND)
         _cut_by_walls(raster, records, owner, x, y, shown, shown & ~on_solid)
-        _cut_crusts(raster, records, owner, x, y, shown, on_solid)
+        _cut_on_solids(raster, records, owner, x, y, shown, on_solid)
         return shown
-    shown = (faces == GROUND) & (height == GROUND)
+    shown &= height == GROUND
     if level.terrain.used & WALL:
         _cut_by_walls(raster, records, owner, x, y, shown, shown)
         on_face = ((height > GROUND) & (faces > GROUND) & (faces < WALL_TOP)).nonzero()[0]
@@ -106,34 +105,35 @@ def _cut_by_walls(
     shown[which.take(rays)] = clear(terrain, ends[0], ends[1], ends[2], ends[3])
 
 
-def _cut_crusts(
+def _cut_on_solids(
     raster: Raster, records: Array, owner: Array, x: Array, y: Array, shown: Array, tested: Array
 ) -> None:
-    """A crust goes only as far along its surface as that is bare, and never across a gap."""
-    terrain, grain = raster.store.level.terrain, raster.grain
-    is_crust = shapes.family_of(records[:, SHAPE]) == shapes.CRUST
-    which = (tested & is_crust.take(owner)).nonzero()[0]
-    if not len(which):
-        return
-    crusts, mark = records[is_crust], (is_crust.cumsum() - 1).take(owner.take(which))
-    out_x, out_y = shapes.FACING_STEPS[crusts[:, SHAPE] & 3].T
-    dx, dy = x.take(which) - crusts[:, X].take(mark), y.take(which) - crusts[:, Y].take(mark)
-    depth = -dx * out_x.take(mark) - dy * out_y.take(mark)
-    along = np.where(out_x.take(mark), dy, dx)
+    """A crust goes only as far along its surface as that is bare, and never across a gap.
+    A trail is no wider than the solid that it starts on."""
+    terrain, family = raster.store.level.terrain, shapes.family_of(records[:, SHAPE])
 
-    def run_of(wall: bool, off: int, step_x: Array, step_y: Array, longest: int) -> Array:
-        """For how many pixels it stays wall, or open, from `off` pixels out from each crust."""
-        steps = np.arange(max(0, longest) + 1)
-        columns = (crusts[:, X] + off * out_x)[:, None] + step_x[:, None] * steps
-        rows = (crusts[:, Y] + off * out_y)[:, None] + step_y[:, None] * steps
-        same = (terrain.at(columns, rows) & WALL > 0) == wall
-        lengths: Array = np.logical_and.accumulate(same, 1).sum(1)
-        return lengths
+    def within(marks: Array, mark: Array, gone: Array, step: Array, wall: bool) -> Array:
+        """Whether it is all wall, or all open, for `gone` steps from each pixel's mark."""
+        steps = np.arange(max(0, int(gone.max())) + 1)
+        path = marks[:, :Z, None] + step[..., None] * steps
+        same = (terrain.at(path[:, X], path[:, Y]) & WALL > 0) == wall
+        kept: Array = gone < np.logical_and.accumulate(same, 1).sum(1).take(mark)
+        return kept
 
-    kept = (depth > -grain) & (depth < run_of(True, 0, -out_x, -out_y, int(depth.max())).take(mark))
-    for way in (-1, 1):
-        gone = way * along
-        kept &= gone < run_of(False, 1, way * abs(out_y), way * abs(out_x), int(gone.max())).take(
-            mark
-        )
-    shown[which] = kept
+    for wanted in (shapes.CRUST, shapes.TRAIL):
+        which = (tested & (family == wanted).take(owner)).nonzero()[0]
+        if not len(which):
+            continue
+        marks, mark = records[family == wanted], ((family == wanted).cumsum() - 1)[owner[which]]
+        dx, dy = x.take(which) - marks[:, X].take(mark), y.take(which) - marks[:, Y].take(mark)
+        if wanted == shapes.TRAIL:
+            along, step, kept = dx, np.array([1, 0]), np.ones(len(which), bool)
+        else:
+            out = shapes.FACING_STEPS[marks[:, SHAPE] & 3]
+            out_x, out_y = out[:, X].take(mark), out[:, Y].take(mark)
+            depth = -dx * out_x - dy * out_y
+            kept = (depth > -raster.grain) & within(marks, mark, depth, -out, True)
+            along, step, marks = np.where(out_x, dy, dx), abs(out[:, ::-1]), marks[:, :Z] + out
+        for way in (-1, 1):
+            kept &= within(marks, mark, way * along, way * step, wanted == shapes.TRAIL)
+        shown[which] = kept

@@ -9,6 +9,7 @@ from retroblood.store import shapes
 
 _RINGS = np.arange(16)
 _TRAIL_WIDTHS = np.array([0.012, 0.019, 0.023, 0.055])
+_TRAIL_SWAYS = np.array([0.085, 0.085, 0.085, 0])  # the widest keeps to the side of a solid
 _KNOTS = np.arange(7) / 6
 
 
@@ -25,7 +26,7 @@ def blot(shape: Array, radius: Array, pose: Array) -> list[Strokes]:
     variant, ring = pose >> 4, 2 * shapes.size_of(shape) + 1 - _RINGS
     seeds = variant * 128 + ring + len(_RINGS)
     twist, aim, spike, far, big = (scramble(seeds, salt) for salt in range(11, 16))
-    stretch = np.sqrt(shapes.BLOT_STRETCHES[pose & 3])
+    stretch = np.minimum(np.sqrt(shapes.BLOT_STRETCHES[pose & 3]), 0.5 * shapes.REACH / radius)
     ahead = turn((2 * (variant & 7) + (variant >> 3)) / 16)
     span = radius / shapes.SIZE_RATIO ** (_RINGS // 2)
     thin = span / stretch
@@ -37,7 +38,7 @@ def blot(shape: Array, radius: Array, pose: Array) -> list[Strokes]:
     way = turn(ring * 0.382 + 0.2 * twist + variant / 7)
     lobe, lobe_radius = placed(way * span * (0.5 + 0.55 * far)), fine * (0.42 - 0.27 * far)
     out = turn((aim - 0.5) / stretch**2) * span  # a smear throws its spikes and droplets ahead
-    tip = placed(out * (0.85 + 0.75 * spike**2))
+    tip = placed(out * (0.85 + 0.75 * spike**2 / stretch))
     droplet = placed(np.where(stretch > 1.3, out, out * way) * (1.2 + 0.55 * twist))
     body, width = placed(0.62 * radius * (1 - stretch**-2)), 0.62 * thin[:, :1]
     # Blood sags: the lower lobes hang in tongues, and the thick part lies below the middle.
@@ -46,7 +47,7 @@ def blot(shape: Array, radius: Array, pose: Array) -> list[Strokes]:
     deep = 0.12j * thin
     glint = _sloped(width * (-0.5 - 0.25j + 0.5 * roll(variant, 1, 16)), pose)
     return [
-        Strokes(-body, width, body, width * (1 - 0.1 * (pose & 3)), BLOB, 0),
+        Strokes(-body, width, body, width, BLOB, 0),
         Strokes(0.3 * lobe, 0.3 * thin, lobe, lobe_radius, BLOB, 0.8),
         Strokes(lobe, 0.7 * lobe_radius * hangs, tongue, 0.08 * fine * hangs, BLOB, 0.5),
         Strokes(placed(0.5 * out), 0.17 * fine, tip, 0, BLOB, 0.55),
@@ -68,7 +69,7 @@ def crust(shape: Array, radius: Array, pose: Array) -> list[Strokes]:
     seeds = (pose >> 4) * 128 + ring + len(_RINGS)
     place, bulge, long = (scramble(seeds, salt) for salt in (21, 22, 23))
     span = radius / shapes.SIZE_RATIO ** (_RINGS[:10] // 2)
-    depths = np.minimum(0.6 * span, 0.05 + 0.3 * span)
+    depths = np.minimum(0.8 * span, 0.05 + 0.3 * span)
     depth = depths[:, :1]
     ends = along * radius * np.array([-1.5, 1.5])
     root = along * span * (ring % 2 * 2 - 1) * (0.15 + 0.95 * place)
@@ -90,7 +91,7 @@ def trail(shape: Array, radius: Array, pose: Array) -> list[Strokes]:
     length = shapes.size_of(shape) / shapes.TRAIL_STEPS
     width, ending = _TRAIL_WIDTHS[pose >> 2 & 3], pose & 3
     style = pose >> 2 & 15
-    turns = (roll(style, len(_KNOTS), 31) - 0.5) * 0.085
+    turns = (roll(style, len(_KNOTS), 31) - 0.5) * _TRAIL_SWAYS[pose >> 2 & 3]
     sway = turns.cumsum(1) - turns[:, :1]
     sway -= sway[:, -1:] * _KNOTS  # back in line where the next mark of the run starts
     neck = (pose & shapes.ROOTED > 0) * 0.024 * np.maximum(1 - 3.5 * _KNOTS, 0)
