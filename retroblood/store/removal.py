@@ -16,7 +16,7 @@ from retroblood.store.store import Store
 
 CHORE_TICKS = 4  # a block evicts and fades on one tick in this many
 _HEADROOM = 48  # a capped block frees this share more than it must, to evict less often
-_LIVE_TICKS = 3 * TICKS_PER_SECOND  # a stain fed this lately belongs to a fight still going on
+_LIVE_TICKS = 12  # a stain fed this lately is still being poured
 
 
 def enforce_caps(store: Store, *, everywhere: bool = False) -> None:
