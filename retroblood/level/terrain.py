@@ -84,15 +84,15 @@ class Terrain:
             return False
         return bool((self.cells[tiles.within(self.tiles)] & self.mask_for(flags)).any())
 
-    def has_thin_wall(self, box: Box) -> bool:
-        """Whether a box may hold a wall under a tile thick, such as two that touch at a corner."""
+    def has_thin_barrier(self, box: Box) -> bool:
+        """Whether a box may hold wall or water under a tile thick, or corner to corner."""
         tiles = self.projection.tiles_under(box).overlap(self.tiles)
-        if not (self.used & WALL and tiles.area):
+        if not (self.used & (WALL | ABSORB) and tiles.area):
             return False
         cells = self.cells[tiles.within(self.tiles)]
         if cells.max() >= DETAILED:
             return True
-        wall = cells & WALL
+        wall = cells & (WALL | ABSORB) > 0
         across = wall[:, 1:] != wall[:, :-1]
         return bool((across[1:] & across[:-1] & (wall[1:, 1:] != wall[:-1, 1:])).any())
 

@@ -109,21 +109,3 @@ class Floors:
         if surplus := units - puddles.feed(puddle, units, units):
             self._pools.pass_on(puddle, surplus)
         return True
-
-    def gather(self, x: int, y: int, kind: int, units: int, size: int) -> None:
-        """Blood that has run down a wall collects at its foot, the open pixel (x, y)."""
-        store = self._store
-        level = store.level
-        side = level.view == "side"
-        if level.terrain.at_pixel(x, y) & (WALL | ABSORB | OUTSIDE):
-            store.ledger.absorbed += units
-            return
-        if side:
-            shape = shapes.shape_of(shapes.CRUST, size, shapes.FACING_UP | (x & 15) << 2)
-        else:
-            shape = shapes.shape_of(shapes.STAR, size & 30, x & 15)
-        record = marks.new_marks(np.array([x]), np.array([y + side]), shape, 0)
-        record[0, marks.TINT] = tint_of(store.clock.now, kind)
-        if units and not self.soak(x, y, *level.projection.tile_of(x, y), kind, units):
-            record[0, marks.UNITS] = units
-        store.marks.add(store.blocks.rows_at(record[:, marks.X], record[:, marks.Y]), record)

@@ -9,7 +9,7 @@ import numpy as np
 from retroblood.arrays import Array
 from retroblood.box import Box
 from retroblood.level.rays import cast
-from retroblood.level.terrain import WALL
+from retroblood.level.terrain import ABSORB, WALL
 from retroblood.render.raster import Raster
 from retroblood.store.clock import LONG_DRY
 from retroblood.store.puddles import FULL, VISIBLE, Splash, radius_of, skirt_of
@@ -20,6 +20,8 @@ _WETS_FROM = 0.25  # lower down its skirt, a bump makes what lies there less and
 # Forty sizes of bump, evenly spaced in radius.
 _SIZES = np.rint(np.linspace(VISIBLE**0.5, FULL**0.5, 40) ** 2).astype(int)
 _DRAWN_AMOUNTS = _SIZES[_SIZES.searchsorted(np.arange(FULL + 1), "right") - 1].tolist()
+_BARRIERS = WALL | ABSORB
+_MAX_PIXELS = 1 << 21  # of remembered bumps
 _SHADOW_RAYS = 64
 _SECTORS = np.exp(1j * math.tau * np.arange(_SHADOW_RAYS) / _SHADOW_RAYS)
 
@@ -44,49 +46,88 @@ def _profile(across: float, down: float, amount: int) -> tuple[Array, Array]:
     return height.astype(np.float32), lag.astype(np.int32)
 
 
-def bumps_in(raster: Raster, art: Box) -> list[Bump]:
-    """The bumps that reach a box. In a fixed order, because floats summed in another differ."""
-    store, grain = raster.store, raster.grain
-    across, down = (side / grain for side in store.puddles.unit)
-    area = raster.map_under_art(art.padded(1, 1))
-    near = store.puddles.near(area, shown_only=True)
-    reach = area.padded(*store.mark_reach)
-    fenced = store.level.view == "side" or store.level.terrain.has_thin_wall(reach)
-    left, top, right, bottom = art
-    bumps = []
-    for splash in sorted(puddle.splash for puddle in near if puddle.splash):
-        height, lag = _profile(across, down, _DRAWN_AMOUNTS[splash.amount])
-        rows, columns = height.shape
+class Bumps:
+    """Makes a raster's bumps, and remembers them: a pool is repainted with all its neighbours."""
+
+    def __init__(self, raster: Raster) -> None:
+        self._raster = raster
+        self._unit = tuple(side / raster.grain for side in raster.store.puddles.unit)
+        self._made: dict[Splash, Bump] = {}
+        self._sights: dict[tuple[int, int], Array | None] = {}
+        self._revision = raster.store.level.terrain.revision
+        self._largest = _profile(*self._unit, FULL)[0].shape
+        self._most = max(64, _MAX_PIXELS // (self._largest[0] * self._largest[1]))
+
+    def within(self, art: Box) -> list[Bump]:
+        """The bumps that reach a box. In a fixed order, because floats summed in another differ."""
+        store, made = self._raster.store, self._made
+        if len(made) > self._most or self._revision != store.level.terrain.revision:
+            self._revision = store.level.terrain.revision
+            made.clear()
+            self._sights.clear()
+        near = store.puddles.near(self._raster.map_under_art(art.padded(1, 1)), shown_only=True)
+        grain, (rows, columns) = self._raster.grain, self._largest
+        left, top, right, bottom = art
+        x0, y0, x1, y1 = (side * grain for side in art.padded(columns // 2 + 1, rows // 2 + 1))
+        splashes = (puddle.splash for puddle in near)
+        close = sorted(s for s in splashes if s and x0 <= s.x < x1 and y0 <= s.y < y1)
+        bumps = (made.get(splash) or self._make(splash) for splash in close)
+        return [
+            bump
+            for bump in bumps
+            if (box := bump.box)[0] < right and box[1] < bottom and box[2] > left and box[3] > top
+        ]
+
+    def _box(self, splash: Splash, shape: tuple[int, ...]) -> Box:
+        grain, (rows, columns) = self._raster.grain, shape
         x, y = splash.x // grain - columns // 2, splash.y // grain - rows // 2
-        if x < right and y < bottom and x + columns > left and y + rows > top:
-            box = Box(x, y, x + columns, y + rows)
-            if fenced and (seen := _in_sight(raster, splash, box)) is not None:
+        return Box(x, y, x + columns, y + rows)
+
+    def _make(self, splash: Splash) -> Bump:
+        height, lag = _profile(*self._unit, _DRAWN_AMOUNTS[splash.amount])
+        box = self._box(splash, height.shape)
+        if self._raster.store.level.terrain.used & _BARRIERS:
+            widest = self._box(splash, self._largest)
+            if (place := splash[:2]) not in self._sights:
+                self._sights[place] = _in_sight(self._raster, splash, widest)
+            if (seen := self._sights[place]) is not None:
+                seen = seen[box.within(widest)]
                 height, lag = height * seen, np.where(seen, lag, UNREACHED)
-            bumps.append(Bump(splash, box, height, lag))
-    return bumps
+        self._made[splash] = Bump(splash, box, height, lag)
+        return self._made[splash]
 
 
 def _in_sight(raster: Raster, splash: Splash, box: Box) -> Array | None:
-    """The pixels of a box that no wall hides from a splash's centre, or None for all."""
+    """The pixels of a box that no wall or water cuts off from a splash, or None for all."""
     level = raster.store.level
     terrain = level.terrain
-    if level.view != "side" and not terrain.has_thin_wall(raster.map_under_art(box)):
+    if level.view != "side" and not terrain.has_thin_barrier(raster.map_under_art(box)):
         return None
     x = raster.map_of_art(np.arange(box.left, box.right)) - splash.x
     y = raster.map_of_art(np.arange(box.top, box.bottom))[:, None] - splash.y
-    seen: Array
     if level.view == "side":  # it soaks down from the ledge, as far along as the air is open
-        blocked = terrain.at(np.arange(x[0], x[-1] + 1) + splash.x, np.array([splash.y])) & WALL
-        walls = blocked.nonzero()[0] + x[0]
+        blocked = terrain.at(np.arange(x[0], x[-1] + 1) + splash.x, np.array([splash.y]))
+        walls = (blocked & _BARRIERS).nonzero()[0] + x[0]
         first, end = walls[walls < 0].max(initial=x[0] - 1), walls[walls > 0].min(initial=x[-1] + 1)
-        seen = (x > first) & (x < end) & (y > 0)
-        return seen
-    length = math.hypot(x[-1], y[-1, 0]) + 2
+        along: Array = (x > first) & (x < end) & (y > 0)
+        return along
+    across, down = abs(x).max() + 2, abs(y).max() + 2
     x0, y0 = np.full(_SHADOW_RAYS, splash.x + 0.5), np.full(_SHADOW_RAYS, splash.y + 0.5)
-    hits = cast(terrain, x0, y0, x0 + length * _SECTORS.real, y0 + length * _SECTORS.imag)
-    free = np.full(_SHADOW_RAYS, length)
+    length = 1 / np.hypot(_SECTORS.real / across, _SECTORS.imag / down)
+    ends = x0 + length * _SECTORS.real, y0 + length * _SECTORS.imag
+    hits = cast(terrain, x0, y0, *ends, _BARRIERS)
+    if not len(hits.ray):
+        return None
+    free = np.full(_SHADOW_RAYS, math.inf)
     free[hits.ray] = np.hypot(hits.x - splash.x, hits.y - splash.y) + 0.4
     free = np.minimum(free, np.roll(free, -1))
-    sector = np.floor(np.arctan2(y, x) * (_SHADOW_RAYS / math.tau)).astype(np.int64)
-    seen = x * x + y * y <= (free * free)[sector]
+    distance, sector = _polar(int(x[0]), int(y[0, 0]), len(x), len(y), raster.grain)
+    seen: Array = distance <= free.take(sector)
     return seen
+
+
+@lru_cache(maxsize=16)
+def _polar(left: int, top: int, columns: int, rows: int, grain: int) -> tuple[Array, Array]:
+    x, y = left + grain * np.arange(columns), top + grain * np.arange(rows)[:, None]
+    sector = np.floor(np.arctan2(y, x) * (_SHADOW_RAYS / math.tau)).astype(np.intp)
+    return np.hypot(x, y), sector % _SHADOW_RAYS

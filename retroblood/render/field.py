@@ -6,6 +6,7 @@ import numpy as np
 
 from retroblood.arrays import Array, shift_in_place
 from retroblood.box import NOWHERE, Box
+from retroblood.render.bumps import Bumps
 from retroblood.render.grades import BLOB, codes_of, drawn_time, topmost
 from retroblood.render.pools import cover, pool_pixels
 from retroblood.render.raster import Raster
@@ -19,6 +20,7 @@ MARGIN = 160  # pixels that the camera can move either way before anything is co
 STRIP_BITS = 3
 STRIP = 1 << STRIP_BITS  # pixels: a box starts and ends on a multiple of this
 _LEAD = 56  # how far past the view the window grows at a time
+_GONE = np.int32(-(1 << 31))  # a bit that no key uses
 _ONE = np.int32(1)
 
 
@@ -39,7 +41,7 @@ class Field:
 
     def __init__(self, raster: Raster, view: Box) -> None:
         self.raster, self.view_size = raster, (view.width, view.height)
-        self._store = raster.store
+        self._store, self._bumps = raster.store, Bumps(raster)
         self.box, self.window = box_round(view, self.view_size), NOWHERE
         self.pitch = self.box.width
         self.generation = 0  # goes up whenever it starts again from clean
@@ -104,7 +106,7 @@ class Field:
 
     def _change(self, spots: Array) -> Change:
         marks, pools = self._cells.take(spots + spots), self._pools.take(spots)
-        keys = topmost(marks, pools) if len(self._store.kinds) > 1 else np.maximum(marks, pools)
+        keys = topmost(marks, pools, len(self._store.kinds) > 1)
         return Change(spots, codes_of(keys, self._seen[2]))
 
     def _spots_of(self, chosen: Array, area: Box) -> Array:
@@ -178,15 +180,28 @@ class Field:
         edge = self._pixels_of(records.take(rest, 0), Box(*area))
         return np.concatenate((laid[0], edge[0])), np.concatenate((laid[1], edge[1]))
 
-    def _add_marks(self, records: Array, area: Box) -> None:
-        spots, keys = self._pixels_of(records, area)
+    def _add_marks(self, spots: Array, keys: Array) -> None:
         cells = spots + spots
         np.maximum.at(self._cells, cells, keys)
         np.add.at(self._cells[1:], cells, _ONE)
         self._touched.append(spots)
 
-    def _remove_marks(self, records: Array) -> None:
-        spots, keys = self._pixels_of(records, self.window)
+    def _swap_marks(self, added: list[Array], removed: list[Array]) -> None:
+        if added and removed and self._interior is NOWHERE:
+            # Cutting marks to the walls has a high fixed cost, so both go through it together.
+            records = np.concatenate(added + removed)
+            records[sum(map(len, added)) :, TINT] |= _GONE
+            spots, keys = self._pixels_of(records, self.window)
+            split = int(np.count_nonzero(keys >= 0))
+            self._add_marks(spots[:split], keys[:split])
+            self._remove_marks(spots[split:], keys[split:] ^ _GONE)
+            return
+        for batches, apply in ((added, self._add_marks), (removed, self._remove_marks)):
+            if batches:
+                records = np.concatenate(batches) if len(batches) > 1 else batches[0]
+                apply(*self._pixels_of(records, self.window))
+
+    def _remove_marks(self, spots: Array, keys: Array) -> None:
         tops, layers, cells = self._cells, self._cells[1:], spots + spots
         np.subtract.at(layers, cells, _ONE)
         on_top = (tops.take(cells) == keys).nonzero()[0]
@@ -202,7 +217,9 @@ class Field:
 
     def _pool_pixels(self, area: Box) -> Array:
         raster = self.raster
-        return raster.enlarge(pool_pixels(raster, raster.art_under_surface(area)), area)
+        return raster.enlarge(
+            pool_pixels(raster, self._bumps, raster.art_under_surface(area)), area
+        )
 
     def _repaint_pools(self, area: Box) -> None:
         pixels, held = self._pool_pixels(area), self._pools[area.within(self.box)]
@@ -217,10 +234,7 @@ class Field:
         changes: tuple[list[Any], ...] = [], [], []
         for what, change in entries:
             changes[what].append(change)
-        if added := changes[ADDED]:
-            self._add_marks(np.concatenate(added) if len(added) > 1 else added[0], self.window)
-        if removed := changes[REMOVED]:
-            self._remove_marks(np.concatenate(removed) if len(removed) > 1 else removed[0])
+        self._swap_marks(changes[ADDED], changes[REMOVED])
         if changes[POOLED]:
             raster = self.raster
             boxes = (box.padded(raster.grain, raster.grain) for box in changes[POOLED])
@@ -239,7 +253,7 @@ class Field:
         if not self.raster.art_under_surface(area).area:
             return
         if len(records := self._marks_near(area)):
-            self._add_marks(records, area)
+            self._add_marks(*self._pixels_of(records, area))
         pixels = self._pool_pixels(area)
         spots = self._flat(pixels)
         self._pools.reshape(-1)[spots] = pixels[:, KEY]

@@ -8,7 +8,9 @@ from retroblood.store.clock import BIRTH_SHIFT, DRY, GRADE_BITS, kind_of
 # A pixel's key is its stain's tint plus one of these. Where stains of one age overlap, the
 # higher grade wins.
 CLEAN, FAINT, DROPLET, DRIP, BLOB, CORE, GLINT = range(7)
-FRINGE, THIN, BODY, RIM, THICK, SHEEN, CURL = range(8, 15)  # of pools
+# Of pools. Stone can show through the first three, and setting SOLID gives grades where it cannot.
+FRINGE, THIN, RIM, _, BODY, SHEEN, THICK, CURL = range(8, 16)
+SOLID = BODY - FRINGE
 GRADES = 1 << GRADE_BITS
 
 STAGES = 4  # fresh, settled, drying, dry
@@ -41,8 +43,11 @@ def drawn_time(now: int) -> int:
     return now & -_DRYING_STEP
 
 
-def topmost(marks: Array, pools: Array) -> Array:
-    """A wet pool swallows marks of its own kind only."""
+def topmost(marks: Array, pools: Array, mixed: bool) -> Array:
+    """A wet pool swallows marks, but only those of its own kind if kinds are `mixed`."""
+    pools |= np.minimum(marks, SOLID)  # its thin edge must not punch holes in them
+    if not mixed:
+        return np.maximum(marks, pools, out=pools)
     foreign = (kind_of(marks ^ pools) != 0) & (marks > 0)
     return np.where(marks + foreign * np.int32(POOL_LEAD << BIRTH_SHIFT) > pools, marks, pools)
 

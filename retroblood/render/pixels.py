@@ -107,8 +107,9 @@ class Pixels:
         flat, length = self._flat, dtype.itemsize // self._size
         if self.row % length:
             return np.ndarray(max(0, len(flat) - length + 1), dtype, flat, strides=flat.strides)
-        whole: Array = flat[phase : phase + max(0, len(flat) - phase) // length * length]
-        return whole.view(dtype)
+        end = phase + max(0, len(flat) - phase) // length * length
+        whole: Array = flat[phase:end].view(dtype)
+        return whole
 
     def first(self) -> Any:
         """Pixel 0 as it is stored, for `restore_first`."""

@@ -5,8 +5,8 @@ import numpy as np
 from retroblood.arrays import Array
 from retroblood.box import Box
 from retroblood.level.faces import GROUND
-from retroblood.render.bumps import UNREACHED, Bump, bumps_in
-from retroblood.render.grades import BODY, FRINGE, RIM, THICK, THIN
+from retroblood.render.bumps import UNREACHED, Bump, Bumps
+from retroblood.render.grades import BODY, FRINGE, RIM, SOLID, THICK, THIN
 from retroblood.render.noise import PIECE
 from retroblood.render.raster import Raster
 from retroblood.render.spatter import KEY, shows_only_floor
@@ -21,9 +21,9 @@ _GRADE_AT = np.array([FRINGE, THIN, BODY, THICK], np.int32)[
 _NO_PIXELS = np.zeros((0, 4), np.int32)
 
 
-def pool_pixels(raster: Raster, art: Box) -> Array:
+def pool_pixels(raster: Raster, source: Bumps, art: Box) -> Array:
     """The pixels of all pools within a box of art pixels, as rows of (x, y, key, 0)."""
-    bumps = bumps_in(raster, art.padded(1, 1))
+    bumps = source.within(art.padded(1, 1))
     # Rims look one pixel further down, so a piece needs the bumps that start just below it too.
     boxes = [Box(x0, y0 - 1, x1, y1).overlap(art) for _, (x0, y0, x1, y1), _, _ in bumps]
     pieces = [_piece(raster, piece, [bumps[i] for i in held]) for piece, held in cover(boxes)]
@@ -85,9 +85,9 @@ def _piece(raster: Raster, piece: Box, bumps: list[Bump]) -> Array:
     grade = _GRADE_AT.take((depth.take(spot) * _DEPTH_STEPS).astype(np.intp), mode="clip")
     keys = np.maximum(births.take(spot), 0) << BIRTH_SHIFT
     keys += finish & -(1 << BIRTH_SHIFT)
-    grade += (grade == THICK) * (finish & (1 << GRADE_BITS) - 1)
+    grade ^= (grade == THICK) * (finish & (1 << GRADE_BITS) - 1)
     grade[~wet[width:].take(spot)] = RIM
-    keys += grade
+    keys += grade | SOLID if level.view == "side" else grade  # a ledge's lit edge is no stone top
     keys += _kinds(frame, bumps, spot, finish) << GRADE_BITS
     pixels = np.zeros((len(spot), 4), np.int32)
     pixels[:, 0], pixels[:, 1], pixels[:, KEY] = spot - y * width + left, y + top, keys

@@ -96,7 +96,7 @@ def test_a_pool_flows_round_a_wall_and_not_through_it():
     assert not beyond[:172].any()
 
 
-@pytest.mark.parametrize("width", [32, 100])
+@pytest.mark.parametrize("width", [3, 32, 100])
 def test_a_pool_stops_at_water(width):
     blood = floor(absorb=[(256, 0, width, 384)])
     blood.pool((245, 200), volume=1200, seconds=0)
