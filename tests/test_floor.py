@@ -59,8 +59,10 @@ def test_120_kills_on_one_spot_level_off_and_the_newest_still_shows(spot, seed):
 
 def test_blood_dries_darker_and_dull_and_never_all_at_once():
     blood, floor = pooled(), flat((120, 120, 120))
-    blood.spray((60, 60), (1, 0), count=200)
-    run(blood, 1)
+    for row in range(10):  # marks that land on one tick dry together
+        blood.spray((40, 40 + 6 * row), (1, 0), count=20)
+        run(blood, 0.1)
+    run(blood, 0.7)
     stained = (on(floor, blood) != 120).any(2)
     frames = [on(floor, blood)[stained]]
     for _ in range(95 * 4):

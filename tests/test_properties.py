@@ -244,15 +244,14 @@ def test_with_a_palette_only_its_colours_are_written_and_black_stays_black(form)
 @pytest.mark.parametrize("speed", [6, 60, 500])
 def test_blood_never_passes_a_one_pixel_wall_or_lies_on_water(view, speed):
     level = level_of(view, walls=False, wall_height=0)
-    level.add_walls(
-        [(131, -500, 1, 1500), *([(0, 170, 256, 22), (0, 0, 256, 4)] if view == "side" else [])]
-    )
+    level.add_walls([(131, -500, 1, 1500), *([(0, 170, 256, 22)] if view == "side" else [])])
     level.add_absorb([(96, 100, 14, 90)])
     blood, dice = rb.Blood(level, seed=3), random.Random(3)
     for _ in range(40):
         pos = dice.uniform(112, 130.9), dice.uniform(40, 120)
         blood.spray(pos, (1, dice.uniform(-1, 1)), speed=(1, speed), size=(0.02, 0.2), volume=3)
         blood.kill(pos, (1, 0))
+        blood.spray(pos, (-1, 1), speed=(1, 4), volume=1)  # towards the water
         blood.update(0.12)
         drops = surface_of("32", (100, 192))
         blood.draw_drops(drops, (131 + 14, 0))  # a drop's own width may overhang the wall
@@ -260,7 +259,7 @@ def test_blood_never_passes_a_one_pixel_wall_or_lies_on_water(view, speed):
     run(blood, 16)
     stains = stain_mask(blood)
     assert stains[:, :131].sum() > 200
-    assert not stains[4:170, 132:].any()
+    assert not stains[:170, 132:].any()
     assert not stains[100:190, 96:110].any()
     assert blood.stats().absorbed > 0
 

@@ -131,7 +131,10 @@ class Drops:
     def _meet_walls(self) -> None:
         state, ahead, terrain = self.state, self.ahead, self._store.level.terrain
         stoppers = WALL | ABSORB if self._side else WALL
-        hits = cast(terrain, state[X], state[Y], ahead[X], ahead[Y], stoppers)
+        start_y, end_y = state[Y], ahead[Y]
+        if self._side:  # a wall that reaches the top of the map cannot be flown over
+            start_y, end_y = (np.maximum(y, terrain.bounds.top) for y in (start_y, end_y))
+        hits = cast(terrain, state[X], start_y, ahead[X], end_y, stoppers)
         which = hits.ray
         if not len(which):
             return

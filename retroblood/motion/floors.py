@@ -1,5 +1,6 @@
 """Drops that reach the floor or, in side view, the top of a solid."""
 
+import math
 from functools import lru_cache
 
 import numpy as np
@@ -10,10 +11,11 @@ from retroblood.level.terrain import ABSORB, OUTSIDE, WALL
 from retroblood.motion.drops import KIND, SIZE, UNITS, VX, VZ, Z
 from retroblood.motion.pools import Pools
 from retroblood.store import marks, shapes
-from retroblood.store.clock import tint_of
-from retroblood.store.puddles import JOIN_REACH
+from retroblood.store.clock import DRY, kind_of, tint_of
+from retroblood.store.puddles import JOIN_REACH, radius_of
 from retroblood.store.store import Store
 
+_DEEP = 150  # units in a tile
 _SPLAY = 4.0  # a star is this many sizes larger than its drop
 _STRETCH_CUTS = np.sqrt(shapes.STRETCHES[1:] * shapes.STRETCHES[:-1])
 
@@ -88,8 +90,23 @@ class Floors:
         shape = as_chips(store, kinds, star_shapes(store, drops))
         records = marks.new_marks(x, y, shape, tint_of(store.clock.now, kinds))
         self.soak_all(drops, x, y, u, v, records)
-        store.marks.add(store.blocks.rows_of(u, v), records)
+        rows = store.blocks.rows_of(u, v)
+        if len(deep := (store.puddles.amount[v, u] >= _DEEP).nonzero()[0]):
+            sunk = [i for i in deep.tolist() if self._sinks(records[i].tolist(), u[i], v[i])]
+            rows, records = np.delete(rows, sunk), np.delete(records, sunk, 0)
+        store.marks.add(rows, records)
         return drops, swallowed
+
+    def _sinks(self, mark: list[int], u: int, v: int) -> bool:
+        """A drop that falls into a wet pool of its own kind leaves no star to use up the cap."""
+        store = self._store
+        puddle = store.puddles.tiles[u, v]
+        splash = puddle.splash
+        if mark[marks.UNITS] or not splash or splash.kind != kind_of(mark[marks.TINT]):
+            return False
+        across, down = store.puddles.unit
+        gap = math.hypot((mark[marks.X] - splash.x) / across, (mark[marks.Y] - splash.y) / down)
+        return store.clock.now - splash.birth < DRY // 8 and gap < radius_of(splash.amount)
 
     def soak_all(self, drops: Array, x: Array, y: Array, u: Array, v: Array, stains: Array) -> None:
         """Soak each drop's units into the floor. What cannot go there stays in its mark."""

@@ -32,7 +32,7 @@ _PAINTED = {
     g.RIM: Grade(10.2, 1.0, 0.3),
     g.THICK: Grade(9.8, 0.5),
     g.SHEEN: Grade(7.4, 0.4, dull=g.THICK),
-    g.CURL: Grade(4.2, 0.4, dull=g.THICK),
+    g.CURL: Grade(3.4, 0.4, dull=g.THICK),
 }
 _WET = (g.GLINT, g.SHEEN, g.CURL)
 _DRYING = (-1, 0, 1, 2)  # shades darker at each stage

@@ -54,7 +54,7 @@ def noise_for(across: float, down: float) -> Noise:
     gloss = np.select(
         [curl & (patches + 0.3 * rough > 0.45), curl & (patches > -0.6)], [CURL, SHEEN], THICK
     )
-    ahead = ((0.5 + 0.2 * patches.T + 0.12 * rough).clip(0, 1) * UNEVENNESS).astype(np.int32)
+    ahead = ((0.5 + 0.5 * np.tanh(0.72 * patches.T + 0.45 * rough)) * UNEVENNESS).astype(np.int32)
     finish = ((POOL_LEAD - ahead) << BIRTH_SHIFT | gloss ^ THICK).astype(np.int32)
     edge, finish = (np.pad(layer, (0, PIECE + 2), "wrap") for layer in (edge, finish))
     return Noise(period, edge, finish.ravel())

@@ -10,7 +10,7 @@ from retroblood.render.figures.strokes import Strokes
 from retroblood.store import shapes
 
 _MAX_PIXELS = 1 << 21  # past this the stamps are forgotten and made again
-_BATCH_PIXELS = 1 << 15
+_BATCH_PIXELS = 1 << 13
 _WARM_RADIUS = 4.5  # pixels: stars up to this size are cheap enough to make in advance
 _KIN_RADIUS = 7
 _OFFSET = 1 << 11
@@ -34,7 +34,8 @@ class Stamps:
         sizes = np.arange(0, shapes.LARGEST_STAR + 1, 2)
         sizes = sizes[shapes.RADII[sizes] * self._across <= _WARM_RADIUS]
         poses = np.arange(256)
-        self.counts(shapes.shape_of(shapes.STAR, sizes[:, None], poses[poses >> 4 & 7 < 4]).ravel())
+        for size in sizes:  # one at a time, which keeps the peak of memory low
+            self.counts(shapes.shape_of(shapes.STAR, size, poses[poses >> 4 & 7 < 4]))
 
     def counts(self, shape: Array) -> Array:
         counts: Array = self._count.take(shape)
@@ -80,6 +81,7 @@ class Stamps:
         """Making a batch costs little more than making one, so small stamps bring their like."""
         family, size = shapes.family_of(missing), shapes.size_of(missing)
         small = (shapes.RADII[size] * self._across <= _KIN_RADIUS) | (family == shapes.TRAIL)
+        small &= family != shapes.STAR  # the common ones are made in advance
         kin = (missing[small, None] & ~0xFC | np.arange(0, 256, 4)).ravel()
         return np.unique(np.concatenate([missing, kin[self._count.take(kin) < 0]]))
 

@@ -289,7 +289,7 @@ def test_sprays_without_an_update_do_not_pile_up():
     assert len(saved(blood)) < 3000
 
 
-@pytest.mark.parametrize("view", ["top-down", "side"])
+@every_view
 def test_an_empty_1024_tile_level_costs_under_16_mb(view):
     field()  # so that imports are not counted
     with memory() as used:

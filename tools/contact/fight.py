@@ -14,7 +14,7 @@ def _wait(blood: rb.Blood, seconds: float) -> None:
         blood.update(0.05)
 
 
-def stage(place: Set, state: str = "fresh", **settings: object) -> pygame.Surface:
+def fight_in(place: Set, state: str = "fresh", **settings: object) -> rb.Blood:
     lights = place.palette and rb.LightTable.from_runs(place.palette)
     config = rb.Config(**settings)
     blood = rb.Blood(place.level, palette=place.palette, lights=lights, config=config, seed=11)
@@ -36,14 +36,19 @@ def stage(place: Set, state: str = "fresh", **settings: object) -> pygame.Surfac
         for step in range(60):
             blood.walk("hero", spot(step * 0.1 - 0.5, step * 0.035 * (place.level.view != "side")))
     _wait(blood, SECONDS[state] / 2)
+    return blood
 
+
+def stage(place: Set, state: str = "fresh", **settings: object) -> pygame.Surface:
+    blood = fight_in(place, state, **settings)
+    across, down = place.level.projection.unit
     frame, options = place.image.copy(), {}
     if state == "in gloom":
         y, x = np.ogrid[: frame.height, : frame.width]
         rows = 1 + np.hypot((x - place.centre[0]) / across, (y - place.centre[1]) / down) * 1.5
         options["pixel_light"] = rows = rows.clip(0, 15).astype(np.uint8)
         indices = pygame.surfarray.array2d(frame)
-        pygame.surfarray.blit_array(frame, lights.rows[rows.T, indices])
+        pygame.surfarray.blit_array(frame, blood.lights.rows[rows.T, indices])
     blood.draw_stains(frame, **options)
     blood.draw_drops(frame, **options)
     return frame

@@ -1,0 +1,15 @@
+import pygame
+import pytest
+from arena import rgb
+from golden_scenes import FOLDER, SCENES
+
+
+@pytest.mark.parametrize("name", SCENES)
+def test_the_picture_is_exactly_the_golden_one(name):
+    drawn, golden = SCENES[name](), pygame.image.load(FOLDER / f"{name}.png")
+    differing = int((rgb(drawn) != rgb(golden)).any(2).sum())
+    if differing:
+        both = pygame.Surface((2 * drawn.width, drawn.height), depth=32)
+        both.blits([(golden, (0, 0)), (drawn, (drawn.width, 0))])
+        pygame.image.save(pygame.transform.scale_by(both, 3), FOLDER / f"{name}.diff.png")
+    assert not differing, f"see {name}.diff.png: golden on the left, drawn on the right"
