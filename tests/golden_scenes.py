@@ -1,36 +1,34 @@
-"""The pictures that must not change by accident."""
+"""The pictures that must not change by accident: the contact sheet's fight, on our own art."""
 
 from pathlib import Path
 
-import numpy as np
 import pygame
-from arena import SIZE, crypt, fight, floor_of, lights, picture
+from contact import sets
+from contact.fight import fight_in, stage
 
 FOLDER = Path(__file__).parent / "golden"
 
 
-def _dry():
-    blood = fight("top-down")
-    blood.update(120)
-    return picture(blood)
+def _enlarged():
+    room = sets.top_down(32)
+    frame = pygame.transform.scale_by(room.image.subsurface(110, 80, 96, 72), 4)
+    blood = fight_in(room, "in flight")
+    blood.draw_stains(frame, (110, 80), scale=4)
+    blood.draw_drops(frame, (110, 80), scale=4)
+    return frame
 
 
-def _torch_lit():
-    y, x = np.ogrid[: SIZE[1], : SIZE[0]]
-    rows = (np.hypot(x - 128, y - 80) // 14).astype(np.uint8)
-    floor = floor_of("8")
-    pygame.surfarray.blit_array(floor, lights().rows[rows.T, pygame.surfarray.array2d(floor)])
-    blood = fight("isometric", palette=crypt(), lights=lights())
-    blood.draw_stains(floor, pixel_light=rows)
-    blood.draw_drops(floor, pixel_light=rows)
-    return floor
-
-
-SCENES = {
-    "top-down": lambda: picture(fight("top-down")),
-    "isometric": lambda: picture(fight("isometric")),
-    "side": lambda: picture(fight("side")),
-    "dry": _dry,
-    "torch-lit-8-bit": _torch_lit,
-    "scale-4": lambda: picture(fight("top-down"), camera=(80, 50), scale=4),
+_SCENES = {
+    "top-down": lambda: stage(sets.top_down(32)),
+    "isometric": lambda: stage(sets.isometric(), "in flight"),
+    "side": lambda: stage(sets.side(32)),
+    "dry-green": lambda: stage(sets.flat((170, 160, 120)), "dry", kind="green"),
+    "torch-lit-8-bit": lambda: stage(sets.isometric(indexed=True), "in gloom"),
+    "scale-4": _enlarged,
 }
+NAMES = tuple(_SCENES)
+
+
+def draw(name):
+    pygame.display.set_mode((1, 1))
+    return _SCENES[name]()

@@ -1,12 +1,12 @@
 import pygame
 import pytest
 from arena import rgb
-from golden_scenes import FOLDER, SCENES
+from golden_scenes import FOLDER, NAMES, draw
 
 
-@pytest.mark.parametrize("name", SCENES)
+@pytest.mark.parametrize("name", NAMES)
 def test_the_picture_is_exactly_the_golden_one(name):
-    drawn, golden = SCENES[name](), pygame.image.load(FOLDER / f"{name}.png")
+    drawn, golden = draw(name), pygame.image.load(FOLDER / f"{name}.png")
     differing = int((rgb(drawn) != rgb(golden)).any(2).sum())
     if differing:
         both = pygame.Surface((2 * drawn.width, drawn.height), depth=32)

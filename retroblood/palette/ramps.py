@@ -16,7 +16,7 @@ _LIGHTER = np.array([0.27, 0.19, 0.135, 0.105, 0.078, 0.052, 0.026])
 _CHROMA = np.array([0.95, 1.2, 1.3, 1.26, 1.2, 1.14, 1.07, 1, 0.93, 0.86, 0.79, 0.71, 0.63, 0.55])
 _DARK_CHROMA = np.array([0.47, 0.39])
 _RED, _YELLOW = np.radians([23, 110])  # hues in OKLab
-_TWIST = np.radians(2.6)  # to a shade
+_TWIST = np.radians(1.6)  # to a shade
 _DARKEST = 0.46  # share of the base lightness left in the last slot
 
 

@@ -16,7 +16,7 @@ from retroblood.store.puddles import FULL, VISIBLE, Splash, radius_of, skirt_of
 
 UNREACHED = 1 << 24  # as a lag: so old that any splash which does reach the pixel outranks it
 _AT_RADIUS = 0.42  # the height of a lone bump at its visible radius
-_WETS_FROM = 0.25  # lower down its skirt, a bump makes what lies there less and less fresh
+_WETS_FROM = 0.12  # lower down its skirt, a bump makes what lies there less and less fresh
 # Forty sizes of bump, evenly spaced in radius.
 _SIZES = np.rint(np.linspace(VISIBLE**0.5, FULL**0.5, 40) ** 2).astype(int)
 _DRAWN_AMOUNTS = _SIZES[_SIZES.searchsorted(np.arange(FULL + 1), "right") - 1].tolist()
