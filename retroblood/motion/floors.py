@@ -92,8 +92,11 @@ class Floors:
         self.soak_all(drops, x, y, u, v, records)
         rows = store.blocks.rows_of(u, v)
         if len(deep := (store.puddles.amount[v, u] >= _DEEP).nonzero()[0]):
-            sunk = [i for i in deep.tolist() if self._sinks(records[i].tolist(), u[i], v[i])]
-            rows, records = np.delete(rows, sunk), np.delete(records, sunk, 0)
+            for i, mark in zip(deep.tolist(), records.take(deep, 0).tolist(), strict=True):
+                if self._sinks(mark, u.item(i), v.item(i)):
+                    rows[i] = 0
+            kept = rows.nonzero()[0]
+            rows, records = rows.take(kept), records.take(kept, 0)
         store.marks.add(rows, records)
         return drops, swallowed
 
@@ -102,11 +105,13 @@ class Floors:
         store = self._store
         puddle = store.puddles.tiles[u, v]
         splash = puddle.splash
-        if mark[marks.UNITS] or not splash or splash.kind != kind_of(mark[marks.TINT]):
+        if not splash or store.clock.now - splash.birth > DRY // 8:
+            return False
+        if mark[marks.UNITS] or splash.kind != kind_of(mark[marks.TINT]):
             return False
         across, down = store.puddles.unit
         gap = math.hypot((mark[marks.X] - splash.x) / across, (mark[marks.Y] - splash.y) / down)
-        return store.clock.now - splash.birth < DRY // 8 and gap < radius_of(splash.amount)
+        return gap < radius_of(splash.amount)
 
     def soak_all(self, drops: Array, x: Array, y: Array, u: Array, v: Array, stains: Array) -> None:
         """Soak each drop's units into the floor. What cannot go there stays in its mark."""

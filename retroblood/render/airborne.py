@@ -19,8 +19,8 @@ from retroblood.store.store import Store
 
 _SMALLEST = -24  # the size of the finest drop that a preset can make
 _STREAK_TICKS = 0.8  # a streak is as long as the drop flies in this much of a tick
-_PLUMP = 0.04  # tiles: larger drops are drawn little larger, or they would read as fruit
-_SPARE = 12  # pixels that the camera can move within a tick without the work being redone
+_PLUMP = 0.03  # tiles: larger drops are drawn little larger, or they would read as fruit
+_SPARE = 10  # pixels that the camera can move within a tick without the work being redone
 _BITS = 6  # of a pixel's fractions, and of a tick's: whole numbers move exactly with the camera
 _TAIL_AT = np.array([1, 2 * droplets.TAIL_STEPS + 1], np.int32)[:, None] * np.arange(
     7, dtype=np.int32
@@ -51,12 +51,14 @@ class Strokes(NamedTuple):
 class _Look:
     """The drops' stamps for one scale and one kind of surface."""
 
-    def __init__(self, pixels: float, steps: tuple[int, int], shader: Shader) -> None:
+    def __init__(self, across: float, scale: Scale, steps: tuple[int, int], shader: Shader) -> None:
+        pixels = across * (scale[0] * scale[1]) ** 0.5
+        self.fractions = np.array(scale)[:, None] * (1 << _BITS)
         radii = RADII[0] * SIZE_RATIO ** (np.arange(_SMALLEST, 32) + 0.5)
-        radii = np.minimum(radii, _PLUMP + 0.3 * (radii - _PLUMP)) * pixels
+        radii = np.minimum(radii, _PLUMP + 0.27 * (radii - _PLUMP)) * pixels
         cuts = (droplets.DIAMETERS[1:] + droplets.DIAMETERS[:-1]) / 2
         self.size_of = cuts.searchsorted(2 * radii + 0.3)
-        self.per_step = (-_STREAK_TICKS / droplets.STEP / (1 << _BITS)).astype(np.float32)
+        self.per_step = -_STREAK_TICKS / droplets.STEP / (1 << _BITS)
         self.steps, self._shader = steps, shader
         self.largest = -1
 
@@ -72,6 +74,8 @@ class _Look:
 
 
 class Airborne:
+    _look: _Look
+
     def __init__(self, store: Store, drops: Drops) -> None:
         self._store, self._drops = store, drops
         self._side = store.level.view == "side"
@@ -82,54 +86,57 @@ class Airborne:
     def _look_for(self, scale: Scale, steps: tuple[int, int], shader: Shader) -> _Look:
         key = scale, steps, shader
         if key not in self._looks:
-            pixels = self._store.level.projection.unit[0] * (scale[0] * scale[1]) ** 0.5
-            self._looks = dict(list(self._looks.items())[-3:]) | {key: _Look(pixels, steps, shader)}
+            look = _Look(self._store.level.projection.unit[0], scale, steps, shader)
+            self._looks = dict(list(self._looks.items())[-3:]) | {key: look}
         return self._looks[key]
 
     def _paths(self, frame: Frame) -> Array:
-        """[start or end of the tick, x or y, drop], in fractions of a pixel within the area."""
+        """[start or end of the tick, x or y, drop], in fractions of a pixel from the centre."""
         state, ahead = self._drops.state, self._drops.ahead
         path = np.empty((2, 2, state.shape[1]))
         path[0], path[1] = state[:Z], ahead[:Z]
         if not self._side:
             path[0, Y] -= state[Z]
             path[1, Y] -= ahead[Z]
-        path *= np.array(frame.scale)[:, None] * (1 << _BITS)
+        path *= self._look.fractions
         np.floor(path, out=path)
-        path -= np.array(self._area[:2])[:, None] << _BITS
+        left, top, right, bottom = frame.view
+        self._centre = x, y = (left + right) // 2, (top + bottom) // 2
+        path[:, X] -= x << _BITS
+        path[:, Y] -= y << _BITS
         return path
 
-    def _prepare(self, frame: Frame, look: _Look, shader: Shader, by_depth: bool) -> None:
-        state = self._drops.state
-        self._area = area = frame.view.padded(_SPARE, _SPARE)
-        self._scale = frame.scale
+    def _prepare(self, frame: Frame, shader: Shader, by_depth: bool) -> None:
+        state, look, view = self._drops.state, self._look, frame.view
+        self._area, self._scale = view.padded(_SPARE, _SPARE), frame.scale
         path = self._paths(frame)
         size = state[SIZE] - _SMALLEST
         if self._side:
             size += np.minimum(state[AGE], 0).clip(-12) * 0.6  # a bead swells
         size = look.size_of.take(size.astype(np.intp), mode="clip")
-        reach = look.reach_up_to(int(size.max()))
-        # How far within the area each drop stays: at best, and at worst.
-        half = np.array([[area.width], [area.height]]) * 2.0 ** (_BITS - 1)
-        middle = abs((path[0] + path[1]) * 0.5 - half)
-        sweep = abs(path[1] - path[0]) * 0.5
-        outside, inside = middle - sweep - half, middle + sweep - half
-        near = (np.maximum(outside[X], outside[Y]) < reach + 1 << _BITS).nonzero()[0]
-        depth = state[Y].take(near)
-        if by_depth:
-            order = depth.argsort(kind="stable")
-            near, depth = near.take(order), depth.take(order)
-        if len(near) < len(size) or by_depth:
-            path, size, inside = path.take(near, 2), size.take(near), inside.take(near, 1)
-        self._near, self._depth = near, depth
-        self._from = path[0].astype(np.int32) << _BITS
-        self._step = (path[1] - path[0]).astype(np.int32)
-        tail = (self._step * look.per_step.take(size)).astype(np.intp) + droplets.TAIL_STEPS
-        stamp = size * droplets.TAILS + _TAIL_AT[X].take(tail[X], mode="clip")
+        margin = look.reach_up_to(int(size[size.argmax()])) + _SPARE + 2 << _BITS
+        # How far beyond the view's edge each drop gets.
+        step, beyond = path[1] - path[0], abs(path)
+        beyond[:, X] -= view.width - view.height << _BITS - 1
+        beyond = np.maximum(beyond[:, X], beyond[:, Y])
+        beyond = np.maximum(beyond[0], beyond[1])
+        edge, start = view.height << _BITS - 1, path[0]
+        near = counting(len(size))
+        if beyond[beyond.argmax()] > edge + margin or by_depth:
+            near = (beyond - np.maximum(abs(step[X]), abs(step[Y])) < edge + margin).nonzero()[0]
+            if by_depth:
+                near = near.take(state[Y].take(near).argsort(kind="stable"))
+            start, step = start.take(near, 1), step.take(near, 1)
+            size, beyond = size.take(near), beyond.take(near)
+        self._near, self._depth = near, state[Y].take(near) if by_depth else _NONE
+        self._from, self._step = start.astype(np.int32) << _BITS, step.astype(np.int32)
+        step *= look.per_step.take(size)
+        tail = step.astype(np.intp)
+        tail += droplets.TAIL_STEPS
+        stamp = _TAIL_AT[X].take(tail[X], mode="clip") + size * droplets.TAILS
         stamp += _TAIL_AT[Y].take(tail[Y], mode="clip")
         self._lay(look, shader, stamp)
-        crossing = np.maximum(inside[X], inside[Y]) > -(2 * _SPARE + reach + 1 << _BITS)
-        self._note_edges(look, crossing.nonzero()[0])
+        self._note_edges(look, (beyond > edge - margin).nonzero()[0])
 
     def _lay(self, look: _Look, shader: Shader, stamp: Array) -> None:
         """List every pixel of every drop: its owner, its offset from that, and its colour."""
@@ -163,14 +170,14 @@ class Airborne:
         tick = self._drops.revision, frame.scale, steps, shader, view.width, view.height, by_depth
         if tick != self._tick or not self._area.encloses(view):
             self._tick, self._look = tick, self._look_for(frame.scale, steps, shader)
-            self._prepare(frame, self._look, shader, by_depth)
+            self._prepare(frame, shader, by_depth)
         # Rounded, so that frame rates whose sums differ by a hair draw the same picture.
         share = max(0, int(between * (1 << _BITS) + 0.4))
         place = self._step * share
         place += self._from
         place >>= 2 * _BITS
-        place[X] += self._area.left - view.left
-        place[Y] += self._area.top - view.top
+        place[X] += self._centre[X] - view.left
+        place[Y] += self._centre[Y] - view.top
         start = place[Y] * np.int64(steps[0]) + (place[X] if steps[1] == 1 else place[X] * steps[1])
         spots = start.take(self._owner, mode="wrap")
         spots += self._offset

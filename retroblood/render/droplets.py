@@ -23,19 +23,20 @@ def _droplets(diameter: int, step: float, reach: int) -> tuple[Array, ...]:
     y = x[:, None]
     along = ((x * tail_x + y * tail_y) / (tail_x**2 + tail_y**2 + 1e-9)).clip(0, 1)
     aside = np.hypot(x - along * tail_x + 0.02, y - along * tail_y + 0.02)
-    streak = aside <= np.maximum(0.7 * radius * (1 - along), 0.5)
+    streak = aside <= np.maximum(0.9 * radius * (1 - along) ** 1.2, 0.5)
     out = np.hypot(x, y)
     head = out <= radius + 0.05 - 0.2 * (diameter == 3)
     rim_width = max(1.0, diameter / 9)
-    # Small drops have room for a rim only on the side away from the light.
-    rim = (out > radius - rim_width) & ((x + y > 0.3 * radius) | (diameter >= 11))
+    # Only on the side away from the light: a full ring makes a berry of it.
+    rim = (out > radius - rim_width) & (x + y > 0.3 * radius)
     glint = np.hypot(x + 0.36 * radius, y + 0.36 * radius)
     highlight = (
         (glint <= max(0.22 * radius, glint.min())) & (x <= y + 0.6 * radius) & (diameter > 2)
     )
-    parts = np.where(head, np.select([highlight, rim], [HIGHLIGHT, RIM], BODY), STREAK)
+    rim = rim & ~(streak & (along > 0) & (diameter > 3))  # where the streak joins there is no edge
+    parts = np.select([~head, highlight, rim], [STREAK, HIGHLIGHT, RIM], BODY)
     tail, row, column = (streak | head).nonzero()
-    return np.bincount(tail, minlength=TAILS), column - reach, row - reach, parts[row, column]
+    return np.bincount(tail, minlength=TAILS), column - reach, row - reach, parts[tail, row, column]
 
 
 @cache

@@ -7,7 +7,7 @@ import numpy as np
 from retroblood.arrays import Array, shift_in_place
 from retroblood.box import NOWHERE, Box
 from retroblood.render.bumps import Bumps
-from retroblood.render.grades import BLOB, codes_of, drawn_time, topmost
+from retroblood.render.grades import BLOB, codes_of, drawn_time, pool_time, topmost
 from retroblood.render.pools import cover, pool_pixels
 from retroblood.render.raster import Raster
 from retroblood.render.spatter import KEY, mark_pixels, shows_only_floor
@@ -272,9 +272,11 @@ class Field:
             self._expose(area)
 
     def _dry(self, before: int, now: int) -> None:
-        records = self._marks_near(self.window)
-        keys = records[:, TINT] | BLOB
-        records = records.compress(codes_of(keys, before) != codes_of(keys, now), 0)
-        if len(records):
-            self._touched.append(self._pixels_of(records, self.window)[0])
-        self._touched.append(self._wet.dry(now))
+        if pool_time(now) != pool_time(before):
+            self._touched.append(self._wet.dry(pool_time(now)))
+        if pool_time(now - 1) != pool_time(before - 1):
+            records = self._marks_near(self.window)
+            keys = records[:, TINT] | BLOB
+            records = records.compress(codes_of(keys, before) != codes_of(keys, now), 0)
+            if len(records):
+                self._touched.append(self._pixels_of(records, self.window)[0])

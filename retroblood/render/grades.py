@@ -19,7 +19,7 @@ POOL_LEAD = 768  # a pool's key is this much younger than it is, so wet pools sw
 NEVER = 1 << 30
 _STAGE_STEPS = 644
 _FIRST_STAGE_AT = DRY - (STAGES - 1) * _STAGE_STEPS
-_DRYING_STEP = 32  # the picture dries this many steps at a time
+_DRYING_STEP = 16  # pools and marks take turns to dry, two of these steps at a time
 _LOW_BITS = BIRTH_SHIFT + 4
 
 
@@ -33,6 +33,10 @@ def _head_starts() -> Array:
 
 
 _HEAD_STARTS = _head_starts()
+_IS_POOL = np.arange(1 << _LOW_BITS) % GRADES >= FRINGE
+_HEAD_STARTS_BY_TURN = [
+    _HEAD_STARTS - np.int32(_DRYING_STEP) * waiting for waiting in (~_IS_POOL, _IS_POOL)
+]
 _STAGE_AT = (np.arange(STAGES * _STAGE_STEPS) // _STAGE_STEPS).astype(np.int32)
 _STAGE_CODES = _STAGE_AT << 8
 _ROWS = ((np.arange(1 << _LOW_BITS) & (1 << BIRTH_SHIFT) - 1) * STAGES << 8).astype(np.int32)
@@ -41,6 +45,11 @@ _STAGE_ENDS = np.array([_STAGE_STEPS, 2 * _STAGE_STEPS, 3 * _STAGE_STEPS, NEVER]
 
 def drawn_time(now: int) -> int:
     return now & -_DRYING_STEP
+
+
+def pool_time(time: int) -> int:
+    """When pools last had their turn. At any other drawn time it is the marks'."""
+    return time & -2 * _DRYING_STEP
 
 
 def topmost(marks: Array, pools: Array, mixed: bool) -> Array:
@@ -52,8 +61,8 @@ def topmost(marks: Array, pools: Array, mixed: bool) -> Array:
     return np.where(marks + foreign * np.int32(POOL_LEAD << BIRTH_SHIFT) > pools, marks, pools)
 
 
-def _ages(keys: Array, low: Array, now: int) -> Array:
-    ages: Array = _HEAD_STARTS.take(low, mode="wrap")
+def _ages(head_starts: Array, keys: Array, low: Array, now: int) -> Array:
+    ages: Array = head_starts.take(low, mode="wrap")
     ages -= keys >> BIRTH_SHIFT
     ages += now
     return ages
@@ -62,13 +71,15 @@ def _ages(keys: Array, low: Array, now: int) -> Array:
 def codes_of(keys: Array, now: int) -> Array:
     """Each pixel's row in a shading table, times 256. A key of 0 gives 0."""
     low = np.bitwise_and(keys, (1 << _LOW_BITS) - 1, dtype=np.intp)
-    codes: Array = _STAGE_CODES.take(_ages(keys, low, now), mode="clip")
+    head_starts = _HEAD_STARTS_BY_TURN[now != pool_time(now)]
+    codes: Array = _STAGE_CODES.take(_ages(head_starts, keys, low, now), mode="clip")
     codes += _ROWS.take(low, mode="wrap")
     return codes
 
 
 def next_stage_at(keys: Array, now: int) -> Array:
-    """When each pixel next dries a stage: about NEVER if it is dry or clean."""
-    ages = _ages(keys, keys & (1 << _LOW_BITS) - 1, now).clip(None, _STAGE_ENDS[-2])
+    """When each pool pixel next dries a stage: about NEVER if it is dry or clean."""
+    now = pool_time(now)
+    ages = _ages(_HEAD_STARTS, keys, keys & (1 << _LOW_BITS) - 1, now).clip(None, _STAGE_ENDS[-2])
     due: Array = _STAGE_ENDS.take(_STAGE_AT.take(ages, mode="clip")) - ages + now
     return due

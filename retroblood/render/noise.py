@@ -42,7 +42,7 @@ def noise_for(across: float, down: float) -> Noise:
         return values / float(values.std())
 
     rough = field(1, (0.7, 1), (0.3, 0.65), (0.11, 0.36))
-    edge = np.exp(0.36 * rough.clip(-2, 2.6)).astype(np.float32)
+    edge = np.exp(0.42 * rough.clip(-1.8, 2.4)).astype(np.float32)
     curl_length = max(0.55, 13 / across)  # on small tiles finer curls would read as dirt
     swirl = field(2, (curl_length, 1), (curl_length / 2, 0.25))
     patches = field(3, (1.2 * curl_length, 1), (1.4, 0.5))

@@ -81,8 +81,8 @@ class Overlay:
         if setup != self._setup:
             self._setup, self._placed, self._known = setup, (NOWHERE, 0), 0
             self._make_room(shader.form.dtype, frame.is_lit, bool(by_tile))
-        if by_tile and size > self._known:
-            self._find_tiles(slice(self._known, size))
+        if size > self._known:
+            self._take_in(slice(self._known, size), steps, bool(by_tile))
         if self._placed != (frame.view, size):
             self._locate(frame.view, size, steps)
         with Pixels(frame.surface, frame.corner) as pixels:
@@ -101,54 +101,62 @@ class Overlay:
         shape = self._strips.codes.shape
         if self._floor.shape != shape or self._floor.dtype != dtype:
             self._floor, self._under, self._shaded = np.zeros((3, *shape), dtype)
+            self._x, self._y = np.zeros((2, shape[0]), np.uint16)
+            self._start = np.zeros(shape[0], np.int32)
             self._item = _as_items(self._floor).dtype
         if lit and self._light.shape != shape:
             self._light = np.zeros(shape, np.uint8)
         if by_tile and self._tiles.shape != shape:
             self._tiles = np.zeros(shape, np.intp)
 
-    def _find_tiles(self, slots: slice) -> None:
-        strips, raster = self._strips, self.field.raster
-        x, y = (strips.x[slots, None] + _LANES).ravel(), strips.y[slots].repeat(STRIP)
-        u, v, _ = tiles_shown(raster, x, y)
-        self._tiles[slots] = (v * raster.store.level.size[0] + u).reshape(-1, STRIP)
+    def _take_in(self, slots: slice, steps: tuple[int, int], by_tile: bool) -> None:
+        raster, x, y = self.field.raster, self._strips.x[slots], self._strips.y[slots]
+        self._x[slots], self._y[slots], self._start[slots] = x, y, y * steps[0] + x * steps[1]
+        if by_tile:
+            u, v, _ = tiles_shown(raster, (x[:, None] + _LANES).ravel(), y.repeat(STRIP))
+            self._tiles[slots] = (v * raster.store.level.size[0] + u).reshape(-1, STRIP)
 
     def _locate(self, view: Box, size: int, steps: tuple[int, int]) -> None:
         """Strips wholly in view are moved whole. Those cut by its edge go pixel by pixel."""
         self._placed = view, size
-        self._x = x = self._strips.x[:size] - view.left
-        self._y = y = self._strips.y[:size] - view.top
-        y[0] = -1
-        # Unsigned, so that before the view is beyond it too.
-        self._shown = y.view(np.uint32) < view.height
-        self._shown &= (x + (STRIP - 1)).view(np.uint32) < view.width + STRIP - 1
-        start = y * steps[0]
-        start += x if steps[1] == 1 else x * steps[1]
-        self._any_whole = steps[1] == 1 and view.width >= 2 * STRIP
-        whole = x.view(np.uint32) < (view.width - STRIP + 1) * self._any_whole
-        whole &= self._shown
-        whole &= start >= STRIP  # the first strip stands in for all that are not whole
-        self._phase = -view.left % STRIP
+        left, top, right, bottom = view
+        width, height = right - left, bottom - top
+        # These wrap, so that before the view is beyond it too.
+        x = self._x[:size] - np.uint16(left - (STRIP - 1) & 0xFFFF)
+        y = self._y[:size] - np.uint16(top & 0xFFFF)
+        self._shown = shown = y < height
+        shown &= x < width + STRIP - 1
+        shown[0] = False
+        self._any_whole = steps[1] == 1 and width >= 2 * STRIP
+        whole = x - (STRIP - 1) < (width - STRIP + 1) * self._any_whole
+        whole &= shown
+        whole &= y > 0  # the first strip of the top row stands in for all that are not whole
+        self._phase = -left % STRIP
+        first = top * steps[0] + left * steps[1]
+        start = self._start[:size] - np.int32((first + 2**31) % 2**32 - 2**31)
         index = start * whole
-        if not steps[0] % STRIP:
-            index >>= STRIP_BITS
-        self._whole = index.astype(np.intp)
-        cut = (self._shown ^ whole).nonzero()[0]
+        self._whole = np.right_shift(index, 0 if steps[0] % STRIP else STRIP_BITS, dtype=np.intp)
+        cut = (shown ^ whole).nonzero()[0]
         self._cut = self._cut_lanes = _NONE
         if len(cut):
-            strip, lane = ((x.take(cut)[:, None] + _LANES).view(np.uint32) < view.width).nonzero()
-            strip = cut.take(strip)
-            self._cut, self._cut_lanes = start.take(strip) + lane * steps[1], strip * STRIP + lane
+            lanes = counting(len(cut) << STRIP_BITS) & STRIP - 1
+            columns = (x.take(cut) - np.int64(STRIP - 1)).repeat(STRIP) + lanes
+            inside = (columns.view(np.uint64) < width).nonzero()[0]
+            strip, lane = cut.take(inside >> STRIP_BITS), inside & STRIP - 1
+            self._cut = start.take(strip) + (lane if steps[1] == 1 else lane * steps[1])
+            self._cut_lanes = strip << STRIP_BITS | lane
 
     def _light_of(self, frame: Frame, size: int) -> Array:
         if frame.pixel_light is None:
-            light = frame.light_at(lambda: self._tiles[:size], self._x, self._y)
+            light = frame.light_at(lambda: self._tiles[:size], _NONE, _NONE)
             return np.broadcast_to(light, (size, STRIP)).astype(np.uint8, order="C")  # type: ignore[arg-type]
         (left, top), width = frame.corner, frame.size[0]
-        index = ((self._y + top) * width + (self._x + left)).astype(np.intp).repeat(STRIP)
+        x, y = self._strips.x[:size], self._strips.y[:size]
+        rows, columns = y + (top - frame.view.top), x + (left - frame.view.left)
+        index = (rows * width + columns).astype(np.intp).repeat(STRIP)
         index += counting(len(index)) & STRIP - 1
-        rows: Array = frame.pixel_light.take(index, mode="clip")
-        return rows.astype(np.uint8, copy=False).reshape(size, STRIP)
+        levels: Array = frame.pixel_light.take(index, mode="clip")
+        return levels.astype(np.uint8, copy=False).reshape(size, STRIP)
 
     def _shade(
         self, frame: Frame, shader: Shader, floor: Array, changed: Array | None, key: int | None

@@ -15,7 +15,7 @@ from retroblood.render.looks import BARE, PART_COLORS, shades_for
 from retroblood.render.pixels import Format, brightness_of
 from retroblood.render.relief import Relief, padded_colors
 
-DROP_SHADES = np.array([4, 10, 1, 6])  # body, rim, highlight, streak
+DROP_SHADES = np.array([5, 10, 1, 6])  # body, rim, highlight, streak
 _GLOOM = 0.21  # a drop is never lit so dimly that its body is less light than this
 _TOO_DARK_TO_DARKEN = 0.24
 _CAMOUFLAGE = 0.075  # in OKLab: a floor this close to the blood's colour would hide it
