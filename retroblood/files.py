@@ -2,6 +2,8 @@
 
 import os
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from retroblood.errors import BadTypeError, BadValueError, FileError
@@ -15,6 +17,15 @@ def as_path(path: FilePath) -> Path:
     if "\0" in str(path):
         raise BadValueError(f"path {path!r} holds a NUL character, which no file name may")
     return Path(path)
+
+
+@contextmanager
+def naming(path: FilePath) -> Iterator[None]:
+    """Put the file's name in front of any complaint about its content."""
+    try:
+        yield
+    except BadValueError as error:
+        raise BadValueError(f"{path}: {error}") from error
 
 
 def read_bytes(path: FilePath, limit: int) -> bytes:

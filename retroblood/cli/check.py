@@ -11,12 +11,8 @@ from rich.console import Console
 from rich.progress import Progress as Bar
 
 from retroblood.cli import BAD_INPUT
-from retroblood.cli.palette_options import (
-    add_palette_options,
-    palette_options,
-    refuse_overwrite,
-    say,
-)
+from retroblood.cli.output import refuse_overwrite, say
+from retroblood.cli.palette_options import add_palette_options, palette_options
 from retroblood.errors import Error
 from retroblood.palette import Survival, check_survival
 from retroblood.palette.indices import format_indices

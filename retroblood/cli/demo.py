@@ -2,12 +2,11 @@
 
 import argparse
 import contextlib
-import os
 import secrets
 from pathlib import Path
 
 import retroblood as rb
-from retroblood.cli.palette_options import say
+from retroblood.cli.output import say
 from retroblood.errors import BadValueError
 
 _MAP_OPTIONS = ("view", "walls", "absorb", "wall_height")
@@ -28,7 +27,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     from retroblood.demo import script
     from retroblood.demo.app import App, has_display
     from retroblood.demo.choices import Choices

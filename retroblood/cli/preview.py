@@ -1,14 +1,9 @@
 """`retroblood preview`: a sheet of a palette and its remaps."""
 
 import argparse
-import os
 
-from retroblood.cli.palette_options import (
-    add_palette_options,
-    palette_options,
-    refuse_overwrite,
-    say,
-)
+from retroblood.cli.output import refuse_overwrite, say
+from retroblood.cli.palette_options import add_palette_options, palette_options
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +15,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     from retroblood.preview import preview_remap
 
     refuse_overwrite("--output", args.output, [args.palette, args.sprite])

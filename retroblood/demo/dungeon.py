@@ -11,8 +11,8 @@ from retroblood.demo.choices import Choices
 from retroblood.demo.figures import Figure, ground_length
 from retroblood.demo.furniture import Furniture
 from retroblood.demo.monsters import Monster
-from retroblood.demo.paths import route
 from retroblood.demo.room import Room
+from retroblood.demo.routes import route
 from retroblood.demo.stage import Sprite
 
 _HERO_PACE = 135  # pixels of ground a second, like every length here

@@ -5,15 +5,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from retroblood.palette import oklab
 from retroblood.palette.lights import LightTable, safe_reach
+from retroblood.palette.oklab import Floats
 from retroblood.palette.palette import Palette
 from retroblood.palette.runs import BLACK_LIGHTNESS
 from retroblood.palette.values import INDICES, Bytes
 
-Floats = NDArray[np.float64]
-
 _STONE = (84, 80, 76)  # the floor to stand out from when none is given
 _BLACK_BLOOD = 0.25  # blood no lighter than this may use pure black
-_GREY = 0.075  # a saturation below which blood has no hue to match
 _OFF_COLOR = 0.13  # a tint error past which a colour no longer reads as the blood's
 _RUN_BONUS = 0.035  # how much worse one run may fit than shades picked from all over
 _SHORTEST_RUN = 4
@@ -63,7 +61,7 @@ def fit_ramp(
             in_run += _shadow_cost(palette, lights, floor)[: len(lab)]
         body = int(shades[in_run[shades].argmin()])
         tint = 0.3 * tint
-        if not stray[body] and oklab.saturation(goal[middle]) >= _GREY:
+        if not stray[body] and oklab.saturation(goal[middle]) >= oklab.GREY:
             shades = shades[~stray[shades]]
     shades = shades[(lab[shades, 0] != lab[body, 0]) | (shades == body)]
     shades = shades[np.unique(-lab[shades, 0], return_index=True)[1]]  # palest first, no twins
@@ -87,7 +85,7 @@ def _tint_error(goal: Floats, lab: Floats) -> Floats:
         + 0.32 * turn * np.minimum(have / 0.08, 1)
         + 0.1 * np.maximum(1 - have / 0.08, 0)  # grey has no hue, which is also wrong
     )
-    return np.where(wanted < _GREY, 2.5 * oklab.chroma(lab), error)
+    return np.where(wanted < oklab.GREY, 2.5 * oklab.chroma(lab), error)
 
 
 def _shadow_cost(palette: Palette, lights: LightTable, floor: ArrayLike | None) -> Floats:

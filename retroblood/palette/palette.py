@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from retroblood.errors import BadTypeError, BadValueError
-from retroblood.files import FilePath
+from retroblood.files import FilePath, naming
 from retroblood.palette import formats
 from retroblood.palette.indices import Indices
 from retroblood.palette.oklab import to_oklab
@@ -46,7 +46,7 @@ class Palette(Value):
         A raw file with no byte over 63 is taken as 6-bit VGA. `bits=8` or `bits=6` overrides that.
         """
         colors = formats.read_palette(path, bits)
-        with formats.naming(path):
+        with naming(path):
             return cls(colors, runs)
 
     @classmethod
@@ -65,6 +65,11 @@ class Palette(Value):
         lab = to_oklab(self.colors)
         lab.flags.writeable = False
         return lab
+
+    @cached_property
+    def padded(self) -> Bytes:
+        """Exactly 256 colours, black past the palette's end, so that any index can be drawn."""
+        return frozen_bytes("colors", np.pad(self.colors, ((0, INDICES), (0, 0)))[:INDICES])
 
     @cached_property
     def runs(self) -> tuple[range, ...]:

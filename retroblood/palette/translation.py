@@ -11,7 +11,7 @@ from retroblood.files import FilePath, write_bytes
 from retroblood.palette import formats
 from retroblood.palette.indices import Indices, as_indices
 from retroblood.palette.ranges import table_from_ranges
-from retroblood.palette.surfaces import require_indexed
+from retroblood.palette.surfaces import key_index, require_indexed
 from retroblood.palette.values import INDICES, Bytes, Value, frozen_bytes
 
 Surface = TypeVar("Surface")
@@ -69,7 +69,7 @@ class Translation(Value):
         source: Any = surface
         copy = source.copy()
         table = self.table.copy()
-        if (key := _key_index(source)) is not None:
+        if (key := key_index(source)) is not None:
             colors = np.array([tuple(color)[:3] for color in source.get_palette()], np.int32)
             distance = ((colors - colors[key]) ** 2).sum(axis=1)
             distance[key] = distance.max() + 1
@@ -98,12 +98,3 @@ class Translation(Value):
 
     def _arguments(self) -> tuple[Any, ...]:
         return (self.table,)
-
-
-def _key_index(surface: Any) -> int | None:
-    """The index that is clear. pygame tells only its colour, which other indices may share."""
-    if surface.get_colorkey() is None or 0 in surface.get_size():
-        return None
-    probe = surface.subsurface((0, 0, 1, 1)).copy()
-    probe.set_palette([(index, 0, 0) for index in range(INDICES)])
-    return int(probe.get_colorkey()[0])

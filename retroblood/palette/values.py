@@ -27,6 +27,11 @@ def frozen_bytes(name: str, value: ArrayLike) -> Bytes:
     return np.frombuffer(array.astype(np.uint8).tobytes(), np.uint8).reshape(array.shape)
 
 
+def from_6_bit(colors: Bytes) -> Bytes:
+    """Stretch VGA's 0 to 63 over 0 to 255."""
+    return (colors << 2 | colors >> 4).astype(np.uint8)
+
+
 class Value:
     """An immutable object that is equal, hashed and pickled by what it was made from."""
 

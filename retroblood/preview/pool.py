@@ -12,7 +12,6 @@ from retroblood.level import Level
 from retroblood.palette import Palette, oklab
 from retroblood.palette.fit import fit_ramp
 from retroblood.palette.values import Bytes
-from retroblood.preview.sprite import all_colors
 
 SIZE = WIDTH, HEIGHT = 144, 96
 _TILE, _STONE = 32, 24
@@ -36,11 +35,11 @@ class Pool:
 def spill(palette: Palette, ramp: Bytes) -> Pool:
     floor = _flagstones(palette, ramp)
     ground = pygame.Surface(SIZE, depth=8)
-    ground.set_palette(all_colors(palette).tolist())
+    ground.set_palette(palette.padded.tolist())
     pygame.surfarray.blit_array(ground, floor.T)
     shades = ramp[:: -(-len(ramp) // MAX_SHADES)].tolist()
     config = Config(kinds={"preview": Kind(indices=shades)}, kind="preview")
-    art = pygame.surfarray.make_surface(all_colors(palette)[floor.T])
+    art = pygame.surfarray.make_surface(palette.padded[floor.T])
     blood = Blood(Level.from_surface(art, _TILE), palette=palette, config=config, seed=7)
     blood.kill((WIDTH * 0.4, HEIGHT * 0.52), (1, -0.15))
 

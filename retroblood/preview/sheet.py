@@ -25,7 +25,7 @@ from retroblood.palette.survival.colors import Color
 from retroblood.palette.survival.inputs import Tables
 from retroblood.palette.values import INDICES, Bytes
 from retroblood.preview import pool
-from retroblood.preview.sprite import all_colors, load_sprite
+from retroblood.preview.sprite import load_sprite
 
 _WIDTH = 1112
 _MOST_TABLES = 100
@@ -73,7 +73,7 @@ class _Sheet:
         self.result, self.page = result, Canvas(_WIDTH)
         ((self.name, self.palette),) = result.palettes.items()
         self.lights = result.lights[self.name]
-        self.colors = all_colors(self.palette)
+        self.colors = self.palette.padded
         self.count = min(len(self.palette), INDICES)
         self.blood = np.array(result.blood, np.uint8)
         room = _SPRITE_WIDTH, _PANEL

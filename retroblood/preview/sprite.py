@@ -6,10 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 
-from retroblood.files import FilePath, read_bytes
+from retroblood.files import FilePath
 from retroblood.palette import Palette, formats
-from retroblood.palette.formats.images import open_image
-from retroblood.palette.values import INDICES, Bytes
+from retroblood.palette.values import Bytes
 
 _FRAME_GAP = 4  # clear pixels that part two frames, and not a figure from its shadow
 
@@ -25,9 +24,7 @@ class Sprite:
 
 def load_sprite(path: FilePath, palette: Palette, fit: tuple[int, int]) -> Sprite:
     """Match a picture to `palette` by colour, cut to one frame or shrunk if larger than `fit`."""
-    data = read_bytes(path, formats.FILE_LIMIT)
-    with formats.naming(path):
-        image = open_image(data)
+    image = formats.read_image(path)
     if image.width > fit[0] or image.height > fit[1]:
         image = _first_frame(image)
     shrink = max(-(-image.width // fit[0]), -(-image.height // fit[1]))
@@ -38,7 +35,7 @@ def load_sprite(path: FilePath, palette: Palette, fit: tuple[int, int]) -> Sprit
     if image.mode == "P":
         # Its own index stands where it has the right colour, for two indices may share one.
         own = np.asarray(image)
-        agrees = (all_colors(palette)[own] == rgba[..., :3]).all(axis=2) & (own < len(palette))
+        agrees = (palette.padded[own] == rgba[..., :3]).all(axis=2) & (own < len(palette))
         indices = np.where(agrees, own, indices)
     return Sprite(indices, rgba[..., 3])
 
@@ -57,8 +54,3 @@ def _first_band(filled: ArrayLike) -> tuple[int, int]:
         return 0, 1
     band = np.split(lines, np.flatnonzero(np.diff(lines) > _FRAME_GAP) + 1)[0]
     return int(band[0]), int(band[-1]) + 1
-
-
-def all_colors(palette: Palette) -> Bytes:
-    """Exactly 256 colours, so that any index can be drawn."""
-    return np.pad(palette.colors, ((0, INDICES), (0, 0)))[:INDICES]

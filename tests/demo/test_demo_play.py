@@ -9,7 +9,7 @@ from pygame import Vector2
 from retroblood.demo import art, dungeon_plan
 from retroblood.demo.choices import DEATHS, PALETTES, TABLES
 from retroblood.demo.lighting import GLOW, light_table
-from retroblood.demo.paths import route
+from retroblood.demo.routes import route
 
 
 @pytest.fixture

@@ -5,27 +5,27 @@ from dataclasses import dataclass
 from typing import Literal
 
 from retroblood.files import FilePath
-from retroblood.level.tiled.account import describe
-from retroblood.level.tiled.areas import Region, regions_of
+from retroblood.level.tiled.areas import Area, areas_of
 from retroblood.level.tiled.choice import choose
 from retroblood.level.tiled.cover import drop_covered
 from retroblood.level.tiled.frame import frame_of
 from retroblood.level.tiled.names import as_names
 from retroblood.level.tiled.reader import load_map
+from retroblood.level.tiled.summary import describe
 
 __all__ = ["TiledLevel", "load_map", "read_tiled"]
 
 
 @dataclass(frozen=True)
 class TiledLevel:
-    """What a `Level` is made from. `origin` and the regions are in Tiled's own pixels."""
+    """What a `Level` is made from. `origin` and the areas are in Tiled's own pixels."""
 
     size: tuple[int, int]
     tile_size: tuple[int, int]
     view: Literal["top-down", "isometric", "side"]
     origin: tuple[int, int]
-    walls: list[Region]
-    absorb: list[Region]
+    walls: list[Area]
+    absorb: list[Area]
     chosen: str
 
 
@@ -50,7 +50,7 @@ def read_tiled(
         tile_size=frame.tile_size,
         view="side" if view == "side" else "isometric" if frame.isometric else "top-down",
         origin=(round(frame.origin[0]), round(frame.origin[1])),
-        walls=regions_of(solid.picks, tiled_map, frame),
-        absorb=regions_of(water.picks, tiled_map, frame),
+        walls=areas_of(solid.picks, tiled_map, frame),
+        absorb=areas_of(water.picks, tiled_map, frame),
         chosen=f"{describe('Walls', solid)}\n{describe('Absorbing', water)}",
     )

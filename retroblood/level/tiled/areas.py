@@ -1,4 +1,4 @@
-"""Turns the chosen tiles and objects into regions, the cheapest kind that is exact."""
+"""Turns the chosen tiles and objects into areas for the level, the cheapest kind that is exact."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -25,14 +25,14 @@ from retroblood.level.tiled.placement import (
     tile_object_outline,
 )
 
-Box = tuple[float, float, float, float]
-Region = Tiles | Polygon | Repeated | Box
+Rect = tuple[float, float, float, float]  # x, y, width, height
+Area = Tiles | Polygon | Repeated | Rect
 MOST_TILES_OF_A_TILE = 64 * 64
 _LINE_PIECE = 4  # segments
 _RIM_COST = 16  # a tile on an outline is worked out by the pixel, for each edge
 
 
-def regions_of(picks: list[Pick], tiled_map: TiledMap, frame: Frame) -> list[Region]:
+def areas_of(picks: list[Pick], tiled_map: TiledMap, frame: Frame) -> list[Area]:
     areas = _Areas(tiled_map, frame)
     by_layer: dict[TileLayer, dict[int, Pick]] = defaultdict(dict)
     for pick in picks:
@@ -42,7 +42,7 @@ def regions_of(picks: list[Pick], tiled_map: TiledMap, frame: Frame) -> list[Reg
             by_layer[pick.layer][pick.thing] = pick
     for layer, gids in by_layer.items():
         areas.add_cells(layer, gids)
-    return areas.regions()
+    return areas.found()
 
 
 class _Areas:
@@ -50,10 +50,10 @@ class _Areas:
         self.map = tiled_map
         self.frame = frame
         self.grid = np.zeros(frame.size[::-1], bool)
-        self.shapes: list[Region] = []
+        self.shapes: list[Area] = []
         self.work = 0
 
-    def regions(self) -> list[Region]:
+    def found(self) -> list[Area]:
         return [Tiles(self.grid), *self.shapes] if self.grid.any() else self.shapes
 
     def add_object(self, pick: Pick, thing: MapObject) -> None:
@@ -116,7 +116,7 @@ class _Areas:
                 self._fill(span.astype(np.int64), steps)
                 continue
             if box is None:
-                shape: Polygon | Box = Polygon(points.tolist(), outline.closed)
+                shape: Polygon | Rect = Polygon(points.tolist(), outline.closed)
             else:
                 left, top, right, bottom = box.ravel().tolist()
                 shape = (left, top, right - left, bottom - top)

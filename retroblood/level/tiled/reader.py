@@ -8,7 +8,7 @@ from retroblood.level.level import MAX_TILE_SIZE, MAX_TILES
 from retroblood.level.tiled.cells import read_cells
 from retroblood.level.tiled.documents import Documents
 from retroblood.level.tiled.fields import LARGEST_NUMBER, Fields
-from retroblood.level.tiled.held import describe_held_map, is_held_map
+from retroblood.level.tiled.from_pytmx import describe_pytmx_map, is_pytmx_map
 from retroblood.level.tiled.labels import make_labels, read_properties
 from retroblood.level.tiled.layout import ORIENTATIONS, Layout
 from retroblood.level.tiled.model import (
@@ -32,8 +32,8 @@ _DEEPEST_GROUP = 64
 def load_map(source: FilePath | object) -> TiledMap:
     """Read a .tmx or .tmj file, or a map that pytmx has loaded."""
     documents = Documents()
-    if is_held_map(source):
-        return _MapReader(describe_held_map(source, documents), documents).read()
+    if is_pytmx_map(source):
+        return _MapReader(describe_pytmx_map(source, documents), documents).read()
     try:
         path = as_path(source)  # type: ignore[arg-type]
     except BadTypeError:

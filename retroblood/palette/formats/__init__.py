@@ -1,29 +1,22 @@
 """Palette, table and light files. The content picks the reader, never the name."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from retroblood.errors import BadValueError
-from retroblood.files import FilePath, read_bytes
+from retroblood.files import FilePath, naming, read_bytes
 from retroblood.palette.formats import chunks, images, raw, text
 from retroblood.palette.formats.writers import write_palette
 from retroblood.palette.ranges import table_from_ranges
 from retroblood.palette.values import INDICES, Bytes
 
-__all__ = ["check_bits", "naming", "read_lights", "read_palette", "read_table", "write_palette"]
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
-FILE_LIMIT = 64 << 20  # room for a whole game's WAD
+__all__ = ["check_bits", "read_image", "read_lights", "read_palette", "read_table", "write_palette"]
+
+_FILE_LIMIT = 64 << 20  # room for a whole game's WAD
 _TABLE_LIMIT = 64 << 10
 _MAX_COLORS = 65536
-
-
-@contextmanager
-def naming(path: FilePath) -> Iterator[None]:
-    """Put the file's name in front of any complaint about its content."""
-    try:
-        yield
-    except BadValueError as error:
-        raise BadValueError(f"{path}: {error}") from error
 
 
 def _read(path: FilePath, limit: int) -> bytes:
@@ -40,7 +33,7 @@ def check_bits(bits: int | None) -> None:
 
 def read_palette(path: FilePath, bits: int | None = None) -> Bytes:
     check_bits(bits)
-    data = _read(path, FILE_LIMIT)
+    data = _read(path, _FILE_LIMIT)
     with naming(path):
         colors = _parse_palette(data, bits)
         if not 1 <= len(colors) <= _MAX_COLORS:
@@ -64,6 +57,12 @@ def _parse_palette(data: bytes, bits: int | None) -> Bytes:
     return raw.parse_raw(data, bits)
 
 
+def read_image(path: FilePath) -> "Image":
+    data = read_bytes(path, _FILE_LIMIT)
+    with naming(path):
+        return images.open_image(data)
+
+
 def read_table(path: FilePath) -> Bytes:
     data = _read(path, _TABLE_LIMIT)
     with naming(path):
@@ -76,7 +75,7 @@ def read_table(path: FilePath) -> Bytes:
 
 
 def read_lights(path: FilePath) -> Bytes:
-    data = _read(path, FILE_LIMIT)
+    data = _read(path, _FILE_LIMIT)
     with naming(path):
         if chunks.is_wad(data):
             data = chunks.wad_lump(data, "COLORMAP")

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from retroblood.errors import BadValueError
-from retroblood.palette.values import INDICES, Bytes
+from retroblood.palette.values import INDICES, Bytes, from_6_bit
 
 _ASEPRITE_HEADER, _ASEPRITE_FRAME_HEADER = 128, 16
 _PALETTE_CHUNK, _OLD_CHUNK, _OLD_6_BIT_CHUNK = 0x2019, 0x0004, 0x0011
@@ -77,7 +77,7 @@ def parse_aseprite(data: bytes) -> Bytes:
     if old is None:
         raise BadValueError("is an Aseprite file with no palette")
     colors = _old_aseprite_palette(data, old[0])
-    return colors if old[1] == _OLD_CHUNK else (colors << 2 | colors >> 4).astype(np.uint8)
+    return colors if old[1] == _OLD_CHUNK else from_6_bit(colors)
 
 
 def _aseprite_palette(data: bytes, start: int) -> Bytes:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from retroblood.errors import BadValueError
-from retroblood.palette.values import INDICES, Bytes
+from retroblood.palette.values import INDICES, Bytes, from_6_bit
 
 _PALETTE = 3 * INDICES
 _ACT = _PALETTE + 4
@@ -29,7 +29,7 @@ def parse_raw(data: bytes, bits: int | None) -> Bytes:
     if bits == 6 and colors.max() > 63:
         raise BadValueError(f"has the value {colors.max()}, so it is not 6-bit: use 8 bits")
     if bits != 8 and colors.max() <= 63:
-        return (colors << 2 | colors >> 4).astype(np.uint8)
+        return from_6_bit(colors)
     return colors
 
 

@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from retroblood.errors import BadValueError
 from retroblood.palette import oklab
+from retroblood.palette.oklab import Floats
 from retroblood.palette.runs import BLACK_LIGHTNESS
 from retroblood.palette.values import frozen_bytes
 
-Floats = NDArray[np.float64]
 Color = str | Sequence[int]
 
 # The built-in kinds, which this room may not import. A test keeps the two alike.
@@ -22,7 +22,6 @@ BLOOD_COLORS = {
     "yellow": (172, 142, 26),
 }
 DARK = 0.2  # the lightness below which a shade's hue cannot be seen
-_GREY = 0.075  # the saturation below which a blood has no hue
 _HUES = {15: "crimson", 42: "red", 78: "orange", 115: "yellow", 172: "green", 222: "teal"}
 _HUES |= {285: "blue", 325: "purple", 360: "magenta"}
 _MUTED = {"crimson": "mauve", "red": "brown", "orange": "brown", "yellow": "khaki"}
@@ -51,7 +50,7 @@ def parse_color(color: Color) -> Floats:
 def is_shade_of(lab: Floats, color: Floats) -> NDArray[np.bool_]:
     """Whether each of `lab` reads as a lighter or darker `color`."""
     lightness = lab[..., 0]
-    if oklab.saturation(color) < _GREY:
+    if oklab.saturation(color) < oklab.GREY:
         return np.asarray((oklab.chroma(lab) < 0.04) & (np.abs(lightness - color[0]) < 0.3))
     # Artists wash out a ramp's highlights and turn the hue at both its ends.
     washed = np.interp(lightness, [max(color[0], 0.55), max(color[0], 0.9)], [1, 0.2])

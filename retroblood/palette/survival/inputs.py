@@ -28,7 +28,7 @@ _OWN_ENDINGS = {
     Translation: {".trn"},
 }
 _SHARED_ENDINGS = {".lmp", ".txt", ".dat", ".bin", ""}
-_PAPERS = ("readme", "licen", "copying", "credits", "changelog", "authors")
+_PROSE_NAMES = ("readme", "licen", "copying", "credits", "changelog", "authors")
 
 
 @dataclass(frozen=True)
@@ -121,8 +121,8 @@ def _search(source: FilePath) -> list[Path] | None:
 
 def _may_be(path: Path, kind: type[Item]) -> bool:
     ending = path.suffix.lower()
-    is_paper = path.name.lower().startswith(_PAPERS)
-    return ending in _OWN_ENDINGS[kind] or (ending in _SHARED_ENDINGS and not is_paper)
+    is_prose = path.name.lower().startswith(_PROSE_NAMES)
+    return ending in _OWN_ENDINGS[kind] or (ending in _SHARED_ENDINGS and not is_prose)
 
 
 def _is_another_kind(path: Path, kind: type[Item]) -> bool:

@@ -10,7 +10,7 @@ from retroblood.palette import canvas
 from retroblood.palette.canvas import BAD, FAINT, GOOD, INK, MARGIN, PAPER, Canvas
 from retroblood.palette.indices import format_indices
 from retroblood.palette.survival.results import Survival
-from retroblood.palette.values import INDICES, Bytes
+from retroblood.palette.values import Bytes
 
 PAGE_ENDINGS = (".html", ".htm")
 _MOST_ROWS, _MOST_COLUMNS, _MOST_LINES, _MOST_SHADES = 40, 12, 60, 16
@@ -52,7 +52,7 @@ class _Grid:
         blood = np.array(result.blood)[:: -(-len(result.blood) // _MOST_SHADES)]
         if result.tables:
             blood = result.tables[self.tables[column]].table[blood]
-        colors = np.pad(result.palettes[self.palettes[row]].colors, ((0, INDICES), (0, 0)))
+        colors = result.palettes[self.palettes[row]].padded
         return np.asarray(colors[result.after.table[blood]])
 
     def verdict(self, row: int, column: int) -> tuple[str, bool]:

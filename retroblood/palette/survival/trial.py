@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from retroblood.palette.lights import LightTable, safe_reach
+from retroblood.palette.oklab import Floats
 from retroblood.palette.palette import Palette
-from retroblood.palette.survival.colors import DARK, Floats, is_shade_of
+from retroblood.palette.survival.colors import DARK, is_shade_of
 from retroblood.palette.translation import Translation
 from retroblood.palette.values import INDICES, Bytes
 

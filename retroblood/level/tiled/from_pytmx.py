@@ -24,42 +24,42 @@ _OBJECT_KEYS = ("name", "type", "class", "x", "y", "width", "height", "rotation"
 _NOT_PROPERTIES = ("id", "width", "height", "source", "trans", "frames", "colliders", "terrain")
 
 
-def is_held_map(source: object) -> bool:
+def is_pytmx_map(source: object) -> bool:
     return all(hasattr(source, name) for name in ("imagemap", "layers", "tile_properties"))
 
 
-def describe_held_map(held: Any, documents: Documents) -> Fields:
-    path = Path(held.filename or "pytmx map")
+def describe_pytmx_map(loaded: Any, documents: Documents) -> Fields:
+    path = Path(loaded.filename or "pytmx map")
     saved = documents.open(path, "map") if path.is_file() else Fields({}, path)
-    return Fields(_HeldMap(held, saved).describe(), path)
+    return Fields(_PytmxMap(loaded, saved).describe(), path)
 
 
-class _HeldMap:
-    def __init__(self, held: Any, saved: Fields) -> None:
-        self.held = held
+class _PytmxMap:
+    def __init__(self, loaded: Any, saved: Fields) -> None:
+        self.loaded = loaded
         self.saved = saved
         self.saved_layers: dict[tuple[str, str], list[tuple[Fields, list[Fields]]]] = {}
         for layer, groups in _walk(saved, []):
             key = (layer.text("type"), layer.text("name"))
             self.saved_layers.setdefault(key, []).append((layer, groups))
         # pytmx numbers each tile and flip afresh; this leads back to the file's gids.
-        self.gids = np.zeros(held.maxgid, np.uint32)
-        for (gid, flips), entry in held.imagemap.items():
+        self.gids = np.zeros(loaded.maxgid, np.uint32)
+        for (gid, flips), entry in loaded.imagemap.items():
             if gid:
                 bits = zip((FLIP_X, FLIP_Y, FLIP_DIAGONAL), flips or (), strict=False)
                 self.gids[entry[0]] = gid | sum(bit for bit, is_set in bits if is_set)
 
     def describe(self) -> Document:
-        return _attributes(self.held, _MAP_KEYS + _STAGGER_KEYS) | {
+        return _attributes(self.loaded, _MAP_KEYS + _STAGGER_KEYS) | {
             "tilesets": self.saved.values.get("tilesets") or list(self._tilesets()),
             "layers": list(self._layers()),
         }
 
     def _layers(self) -> Iterator[Document]:
         # pytmx lists the collision shapes of an embedded tileset as nameless layers too.
-        tiles = self.held.tile_properties.values()
+        tiles = self.loaded.tile_properties.values()
         strays = {_footprint(tile["colliders"]) for tile in tiles if "colliders" in tile}
-        for layer in self.held.layers:
+        for layer in self.loaded.layers:
             has_objects = isinstance(layer, list)
             if has_objects and not layer.name and _footprint(layer) in strays:
                 continue
@@ -90,24 +90,24 @@ class _HeldMap:
         by_id = {each.whole("id") or each.pair("x", "y"): each.values for each in originals}
         return [self._object(each, by_id.get(each.id or (each.x, each.y), {})) for each in layer]
 
-    def _object(self, held: Any, saved: Any) -> Document:
+    def _object(self, loaded: Any, saved: Any) -> Document:
         # What pytmx left at zero or None must stay unsaid, for a template to fill in.
-        node = {key: value for key, value in _attributes(held, _OBJECT_KEYS).items() if value}
+        node = {key: value for key, value in _attributes(loaded, _OBJECT_KEYS).items() if value}
         node |= {key: saved[key] for key in ("ellipse", "capsule", "text") if key in saved}
-        node["properties"] = _own_properties(held.properties)
-        if held.gid:
-            node["gid"] = int(self.gids[held.gid])
-            node["y"] = held.y + (held.height if self.held.invert_y else 0)
-        if points := vars(held).get("points"):
-            corners = [{"x": x - held.x, "y": y - held.y} for x, y in points]
-            node["polygon" if held.closed else "polyline"] = corners
+        node["properties"] = _own_properties(loaded.properties)
+        if loaded.gid:
+            node["gid"] = int(self.gids[loaded.gid])
+            node["y"] = loaded.y + (loaded.height if self.loaded.invert_y else 0)
+        if points := vars(loaded).get("points"):
+            corners = [{"x": x - loaded.x, "y": y - loaded.y} for x, y in points]
+            node["polygon" if loaded.closed else "polyline"] = corners
         return node
 
     def _tilesets(self) -> Iterator[Document]:
-        tiles: dict[int, dict[int, Document]] = {each.firstgid: {} for each in self.held.tilesets}
-        for held_gid, values in self.held.tile_properties.items():
-            first_gid = self.held.get_tileset_from_gid(held_gid).firstgid
-            number = self.held.tiledgidmap[held_gid] - first_gid
+        tiles: dict[int, dict[int, Document]] = {each.firstgid: {} for each in self.loaded.tilesets}
+        for pytmx_gid, values in self.loaded.tile_properties.items():
+            first_gid = self.loaded.get_tileset_from_gid(pytmx_gid).firstgid
+            number = self.loaded.tiledgidmap[pytmx_gid] - first_gid
             tiles[first_gid][number] = {
                 "id": number,
                 "class": values.get("class") or values.get("type"),
@@ -117,7 +117,7 @@ class _HeldMap:
                 "imagewidth": values.get("width"),
                 "imageheight": values.get("height"),
             }
-        for tileset in self.held.tilesets:
+        for tileset in self.loaded.tilesets:
             keys = ("firstgid", "name", "tilewidth", "tileheight", "objectalignment")
             yield _attributes(tileset, keys) | {
                 "tileoffset": dict(zip("xy", tileset.offset, strict=True)),

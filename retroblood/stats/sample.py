@@ -1,4 +1,4 @@
-"""What a game can ask about its blood."""
+"""The blood at one place."""
 
 import math
 from dataclasses import dataclass
@@ -9,34 +9,12 @@ from retroblood.box import Box
 from retroblood.checks import Point
 from retroblood.config import Kind
 from retroblood.level.rays import clear
-from retroblood.motion.bodies import Body
 from retroblood.motion.world import World
 from retroblood.store import shapes
 from retroblood.store.clock import DRY, WET, birth_of, kind_of
 from retroblood.store.marks import SHAPE, TINT, UNITS, X, Y
 from retroblood.store.puddles import SKIRT, Puddle, radius_of, skirt_of
 from retroblood.store.store import Store
-
-
-@dataclass(frozen=True)
-class Stats:
-    """Live counts, then the ledger in whole units, in which the last five add up to `spilled`."""
-
-    drops: int
-    marks: int
-    tiles: int
-    pools: int
-    runs: int
-    emitters: int
-    bodies: int
-    walkers: int
-    props: int
-    spilled: int
-    in_air: int
-    on_surfaces: int
-    on_feet: int
-    absorbed: int
-    removed: int
 
 
 @dataclass(frozen=True)
@@ -54,29 +32,6 @@ class Sample:
 
     def __bool__(self) -> bool:
         return self.kind is not None
-
-
-def stats_of(world: World) -> Stats:
-    store = world.store
-    sources = [source for source in world.sources if source.running]
-    bodies = sum(isinstance(source, Body) for source in sources)
-    return Stats(
-        drops=min(len(world.drops) + world.sprays.drops, world.config.max_drops),
-        marks=store.marks.count,
-        tiles=len(store.puddles.tiles),
-        pools=len(world.pools.active),
-        runs=len(world.runs.active),
-        emitters=len(sources) - bodies,
-        bodies=bodies,
-        walkers=len(world.tracks),
-        props=sum(bool(carrier.row) for carrier in world.carriers),
-        spilled=store.ledger.spilled,
-        in_air=world.drops.volume + world.sprays.volume,
-        on_surfaces=store.volume,
-        on_feet=world.tracks.volume,
-        absorbed=store.ledger.absorbed,
-        removed=store.ledger.removed,
-    )
 
 
 def _pool_under(store: Store, x: float, y: float) -> Puddle | None:
