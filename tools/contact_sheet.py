@@ -4,14 +4,12 @@ python tools/contact_sheet.py FOLDER [--corpus FOLDER_OF_OTHER_ART]
 """
 
 import argparse
-import os
 from pathlib import Path
-
-os.environ["SDL_VIDEODRIVER"] = "dummy"
 
 import pygame
 from contact import sets
 from contact.fight import SECONDS, stage
+from pictures import start_pygame
 
 PANEL = (640, 448)
 PALETTE_NAMES = ("crypt", "ossuary", "caves", "furnace")
@@ -72,8 +70,7 @@ if __name__ == "__main__":
     parser.add_argument("folder", type=Path)
     parser.add_argument("--corpus", type=Path, help="Freedoom, Kenney and Tiled's example art")
     args = parser.parse_args()
-    pygame.font.init()
-    pygame.display.set_mode((1, 1))
+    start_pygame()
     pages = own_sheets() | ({"corpus": corpus_sheet(args.corpus)} if args.corpus else {})
     args.folder.mkdir(parents=True, exist_ok=True)
     for name, page in pages.items():

@@ -1,13 +1,11 @@
 """Draw the picture in docs/deaths.md."""
 
-from pathlib import Path
-
 import pygame
+from pictures import IMAGES, art
 
-from retroblood.assets import TILES
 from retroblood.sprites.death import Death
 
-PICTURE = Path(__file__).parents[1] / "docs" / "images" / "deaths.png"
+PICTURE = IMAGES / "deaths.png"
 ROWS = [
     ("zombie", "burst"),
     ("zombie", "behead"),
@@ -21,7 +19,7 @@ SHOWN = (0, 2, 4, 6, 7, 11)
 def main() -> None:
     deaths = []
     for name, style in ROWS:
-        sprite = pygame.image.load(TILES / f"{name}.png").subsurface(0, 0, 96, 96)
+        sprite = art(name).subsurface(0, 0, 96, 96)
         deaths.append(Death(sprite, style, seed=2, bleeds=name != "skeleton"))
     width = 108
     sheet = pygame.Surface((width * len(SHOWN) + 16, sum(d.corpse.height for d in deaths)))
@@ -31,7 +29,6 @@ def main() -> None:
         for column, number in enumerate(SHOWN):
             sheet.blit(death.frames[number], (width * column + width // 2 - death.anchor[0], top))
         top += death.corpse.height
-    PICTURE.parent.mkdir(parents=True, exist_ok=True)
     pygame.image.save(pygame.transform.scale_by(sheet, 2), PICTURE)
 
 

@@ -1,19 +1,16 @@
 """Draw the picture in docs/demo.md."""
 
-import os
-from pathlib import Path
-
 import pygame
+from pictures import IMAGES, to_pillow
 from PIL import Image
 
 from retroblood.demo.app import App
 from retroblood.demo.choices import Choices
 
-PICTURE = Path(__file__).parents[1] / "docs" / "images" / "lab.png"
+PICTURE = IMAGES / "lab.png"
 
 
 def main() -> None:
-    os.environ["SDL_VIDEODRIVER"] = "dummy"
     app = App(Choices(), 3, size=(1200, 720))
     app.shows_help, app.divider.share = False, 0.1
     scene = app.scene
@@ -33,7 +30,7 @@ def main() -> None:
         cues.get(frame, lambda: None)()
         clock.tick(60)  # in real time, so that the costs on the panel are true
         app.frame(1 / 60)
-    image = Image.frombytes("RGB", app.window.size, pygame.image.tobytes(app.window, "RGB"))
+    image = to_pillow(app.window)
     image.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
         PICTURE, optimize=True
     )

@@ -1,12 +1,8 @@
-"""Draws the pictures of docs/hooking.md: the middle of each example after a short fight."""
+"""Draw the pictures in docs/hooking.md: the middle of each example after a short fight."""
 
-from pathlib import Path
-
-import pygame
 from autoplay import play
-from PIL import Image
+from pictures import IMAGES, to_pillow
 
-IMAGES = Path(__file__).parents[1] / "docs" / "images"
 # name: frames to play, and the part of the screen to keep
 SHOTS = {
     "big_map": (244, (200, 160, 560, 315)),
@@ -21,8 +17,7 @@ SHOTS = {
 def main() -> None:
     for name, (frames, area) in SHOTS.items():
         part = play(name, frames)["screen"].subsurface(area)
-        image = Image.frombytes("RGB", part.get_size(), pygame.image.tobytes(part, "RGB"))
-        image.save(IMAGES / f"hook-{name}.png", optimize=True)
+        to_pillow(part).save(IMAGES / f"hook-{name}.png", optimize=True)
 
 
 if __name__ == "__main__":

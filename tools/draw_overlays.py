@@ -1,27 +1,13 @@
 """Draw the manual's pictures of the debug overlays."""
 
-import os
-from pathlib import Path
-
-os.environ["SDL_VIDEODRIVER"] = "dummy"
-
 import pygame
 from contact import sets
 from contact.fight import fight_in
-
-IMAGES = Path(__file__).parents[1] / "docs" / "images"
-
-
-def save_row(name: str, panels: list[pygame.Surface]) -> None:
-    width, height = panels[0].size
-    row = pygame.Surface(((width + 4) * len(panels) - 4, height), depth=32)
-    row.blits([(panel, ((width + 4) * place, 0)) for place, panel in enumerate(panels)])
-    pygame.image.save(row, IMAGES / name)
+from pictures import IMAGES, side_by_side, start_pygame
 
 
-if __name__ == "__main__":
-    pygame.font.init()
-    pygame.display.set_mode((1, 1))
+def main() -> None:
+    start_pygame()
     room = sets.top_down(32)
     blood = fight_in(room)
 
@@ -32,7 +18,12 @@ if __name__ == "__main__":
             blood.draw_debug(frame, camera, show=show)
         return frame
 
-    save_row("debug.png", [panel(show="level"), panel((-40, -30), "level")])
+    aligned, shifted = panel(show="level"), panel((-40, -30), "level")
+    pygame.image.save(side_by_side([aligned, shifted]), IMAGES / "debug.png")
     painted, store = panel(), panel(show="store")
     blood.config.look = "anatomy"
-    save_row("anatomy.png", [painted, panel(), store])
+    pygame.image.save(side_by_side([painted, panel(), store]), IMAGES / "anatomy.png")
+
+
+if __name__ == "__main__":
+    main()

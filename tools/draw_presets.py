@@ -1,16 +1,12 @@
 """Draw the pictures in docs/presets.md."""
 
-from pathlib import Path
-
 import numpy as np
 import pygame
-from PIL import Image
+from pictures import IMAGES, art, frame, to_pillow
 
 import retroblood as rb
-from retroblood.assets import TILES
 from retroblood.config import BUILT_IN_PRESETS
 
-IMAGES = Path(__file__).parents[1] / "docs" / "images"
 TILE = 32
 ACROSS, DOWN = 6, 4
 CELL = ACROSS * TILE, DOWN * TILE
@@ -19,7 +15,7 @@ ONE_SHOT = ("hit", "burst", "mist")
 
 def scenery(view: str) -> pygame.Surface:
     image = pygame.Surface(CELL)
-    sheet = pygame.image.load(TILES / ("side_view.png" if view == "side" else "top_down.png"))
+    sheet = art("side_view" if view == "side" else "top_down")
     for x, y in np.ndindex(ACROSS, DOWN):
         row = y if view != "side" else 0 if y == DOWN - 1 else 5 + y
         image.blit(sheet, (x * TILE, y * TILE), (x * TILE, row * TILE, TILE, TILE))
@@ -36,10 +32,7 @@ def stage(view: str) -> tuple[rb.Blood, pygame.Surface]:
 def picture(blood: rb.Blood, image: pygame.Surface, frames: int) -> pygame.Surface:
     for _ in range(frames):
         blood.update(1 / 60)
-    frame = image.copy()
-    blood.draw_stains(frame)
-    blood.draw_drops(frame)
-    return frame
+    return frame(blood, image)
 
 
 def preset_pictures(name: str, view: str) -> list[pygame.Surface]:
@@ -76,8 +69,7 @@ def save(rows: list[tuple[str, list[pygame.Surface]]], name: str) -> None:
     for row, (label, cells) in enumerate(rows):
         sheet.blits((cell, (column * width, row * height)) for column, cell in enumerate(cells))
         sheet.blit(font.render(f" {label} ", True, "white", "black"), (0, row * height))
-    whole = Image.frombytes("RGB", sheet.size, pygame.image.tobytes(sheet, "RGB"))
-    whole.quantize(256).save(IMAGES / name, optimize=True)
+    to_pillow(sheet).quantize(256).save(IMAGES / name, optimize=True)
 
 
 def main() -> None:

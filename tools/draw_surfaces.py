@@ -1,35 +1,16 @@
 """Draw the pictures in docs/surfaces.md."""
 
 import math
-from pathlib import Path
 
 import numpy as np
 import pygame
+from pictures import IMAGES, art, frame, play, side_by_side
 
 import retroblood as rb
-from retroblood.assets import TILES
-
-IMAGES = Path(__file__).parents[1] / "docs" / "images"
-
-
-def art(name):
-    return pygame.image.load(TILES / f"{name}.png")
 
 
 def grid(text):
     return np.array([[cell == "#" for cell in row] for row in text.split()])
-
-
-def play(blood, seconds):
-    for _ in range(round(seconds * 20)):
-        blood.update(0.05)
-
-
-def frame(blood, image):
-    picture = image.copy()
-    blood.draw_stains(picture)
-    blood.draw_drops(picture)
-    return picture
 
 
 def walls():
@@ -117,11 +98,8 @@ def carried():
 
 
 def main():
-    IMAGES.mkdir(parents=True, exist_ok=True)
     for scene in (walls, side_view, pools, carried):
-        left, right = scene()
-        sheet = pygame.Surface((2 * left.width + 4, left.height), depth=32)
-        sheet.blits([(left, (0, 0)), (right, (left.width + 4, 0))])
+        sheet = side_by_side(scene())
         name = f"surfaces-{scene.__name__.replace('_', '-')}.png"
         pygame.image.save(pygame.transform.scale_by(sheet, 2), IMAGES / name)
 

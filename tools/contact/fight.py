@@ -2,16 +2,12 @@
 
 import numpy as np
 import pygame
+from pictures import play
 
 import retroblood as rb
 from contact.sets import Set
 
 SECONDS = {"in flight": 0, "fresh": 14, "dry": 120, "in gloom": 14}
-
-
-def _wait(blood: rb.Blood, seconds: float) -> None:
-    for _ in range(round(seconds * 20)):
-        blood.update(0.05)
 
 
 def fight_in(place: Set, state: str = "fresh", **settings: object) -> rb.Blood:
@@ -26,16 +22,16 @@ def fight_in(place: Set, state: str = "fresh", **settings: object) -> rb.Blood:
     for east, south, aim in ((-2, -0.6, (0.3, -1)), (1.4, -0.9, (1, -1)), (1, 0.6, (1, 0.2))):
         for _ in range(3):
             blood.spray(spot(east, south), aim)
-            _wait(blood, 0.3)
+            play(blood, 0.3)
     blood.kill(spot(2.4, -0.6), (0.4, -1))
-    _wait(blood, 1)
+    play(blood, 1)
     blood.kill(spot(0, 0), (1, -0.4))
     blood.spray(spot(-2.5, 1), (1, 0), "jet", count=16)
-    _wait(blood, 0.25 + SECONDS[state] / 2)
+    play(blood, 0.25 + SECONDS[state] / 2)
     if state != "in flight":
         for step in range(60):
             blood.walk("hero", spot(step * 0.1 - 0.5, step * 0.035 * (place.level.view != "side")))
-    _wait(blood, SECONDS[state] / 2)
+    play(blood, SECONDS[state] / 2)
     return blood
 
 

@@ -1,16 +1,13 @@
-"""Draws the pictures of docs/palettes.md."""
+"""Draw the pictures in docs/palettes.md."""
 
-from pathlib import Path
+from pictures import IMAGES
 
 from retroblood.assets import PALETTES, TILES
 from retroblood.palette import Palette, Translation, check_survival
 from retroblood.preview import preview_remap
 
-IMAGES = Path(__file__).parents[1] / "docs" / "images"
-
 
 def main() -> None:
-    IMAGES.mkdir(exist_ok=True)
     levels = {path.name: Palette.load(path) for path in sorted(PALETTES.glob("*.pal"))}
     tables = {path.name: Translation.load(path) for path in sorted(PALETTES.glob("*.trn"))}
     check_survival(levels, tables, blood="48-59").save_report(IMAGES / "palette-check.png")
