@@ -1,7 +1,6 @@
 """How long a death of 12 frames takes to make: the median of 21 seeds, in milliseconds."""
 
-import statistics
-import time
+from timing import median_of  # isort: skip (it quiets pygame, so goes first)
 
 import pygame
 
@@ -10,13 +9,9 @@ from retroblood.sprites.death import Death
 from retroblood.sprites.death_styles import STYLES
 
 
-def milliseconds(sprite: pygame.Surface, style: str) -> float:
-    times = []
-    for seed in range(21):
-        start = time.perf_counter()
-        Death(sprite, style, seed=seed)
-        times.append(time.perf_counter() - start)
-    return 1000 * statistics.median(times)
+def baking_time(sprite: pygame.Surface, style: str) -> float:
+    seeds = iter(range(21))
+    return median_of(21, lambda: Death(sprite, style, seed=next(seeds)))
 
 
 def main() -> None:
@@ -28,7 +23,7 @@ def main() -> None:
         if kind == "RGBA":
             sprite = pygame.Surface(scaled.get_size(), pygame.SRCALPHA)
             sprite.blit(scaled, (0, 0))
-        row = " | ".join(f"{milliseconds(sprite, style):.1f}" for style in STYLES)
+        row = " | ".join(f"{baking_time(sprite, style):.1f}" for style in STYLES)
         print(f"| {height} pixels tall, {kind} | {row} |")
 
 

@@ -7,12 +7,10 @@ within each frame, so that a busy machine slows them alike.
 
 import argparse
 import math
-import os
-import time
 from collections.abc import Callable, Iterator
 from functools import cache
 
-os.environ["SDL_VIDEODRIVER"] = "dummy"
+from timing import milliseconds  # isort: skip (it quiets pygame, so goes first)
 
 import numpy as np
 import pygame
@@ -151,10 +149,8 @@ def added_milliseconds(
             if not way:
                 pair[0](camera)  # works out the tiles in view, which is not being timed
             for index, draw in enumerate(pair):
-                start = time.perf_counter()
-                draw(camera)
-                times[max(frame, 0), way, index] = time.perf_counter() - start
-    added = 1000 * (times[..., 1] - times[..., 0])
+                times[max(frame, 0), way, index] = milliseconds(draw, camera)
+    added = times[..., 1] - times[..., 0]
     return list(zip(added.mean(0), np.percentile(added, 99, axis=0), strict=True))
 
 

@@ -6,12 +6,11 @@ that has already started.
 
 import contextlib
 import io
-import statistics
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
+from timing import median_of
 
 from retroblood.assets import PALETTES
 from retroblood.cli import main as retroblood
@@ -43,16 +42,6 @@ def command(*words: object) -> None:
             raise SystemExit("the command could not read its input")
 
 
-def milliseconds(job) -> float:
-    job()
-    times = []
-    for _ in range(5):
-        started = time.perf_counter()
-        job()
-        times.append(time.perf_counter() - started)
-    return 1000 * statistics.median(times)
-
-
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         mod = Path(name)
@@ -78,7 +67,8 @@ def main() -> None:
             ),
         }
         for label, job in jobs.items():
-            print(f"{label:40}{milliseconds(job):9.1f} ms", flush=True)
+            job()
+            print(f"{label:40}{median_of(5, job):9.1f} ms", flush=True)
 
 
 if __name__ == "__main__":

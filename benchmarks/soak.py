@@ -9,13 +9,10 @@ by the quarter mark.
 
 import argparse
 import gc
-import os
 import sys
-import time
 from statistics import median
 
-os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
-os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+from timing import milliseconds  # isort: skip (it quiets pygame, so goes first)
 
 import numpy as np
 import pygame
@@ -86,12 +83,11 @@ class Game:
         blood.draw_drops(self.screen, camera)
 
 
-def reference_work() -> float:
-    """Seconds for a fixed job, by which to tell a slower library from a busier machine."""
-    start, values = time.perf_counter(), np.arange(2000)
+def reference_work() -> None:
+    """A fixed job, by which to tell a slower library from a busier machine."""
+    values = np.arange(2000)
     for _ in range(40):
         values = values * 3 % 2003
-    return time.perf_counter() - start
 
 
 def bytes_held() -> int:
@@ -118,10 +114,8 @@ def measure(game: Game, mark: int, laps: int) -> dict[str, float]:
     before = game.evicted, game.blood.stats().marks
     times, references, held = [], [], []
     while game.frames < mark:
-        start = time.perf_counter()
-        game.frame()
-        times.append(time.perf_counter() - start)
-        references.append(reference_work())
+        times.append(milliseconds(game.frame))
+        references.append(milliseconds(reference_work))
         if game.frames % (LAP // 4) == 0:
             held.append(bytes_held())
     evicted, gained = game.evicted - before[0], game.blood.stats().marks - before[1]
@@ -130,7 +124,7 @@ def measure(game: Game, mark: int, laps: int) -> dict[str, float]:
     return {
         "kills": game.kills,
         "capped": evicted / max(1, evicted + max(0, gained)),
-        "ms": 1000 * mean,
+        "ms": mean,
         "work": mean / median(references),
         "bytes": median(held),
     }

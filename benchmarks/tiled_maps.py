@@ -2,15 +2,12 @@
 
 import base64
 import json
-import statistics
 import tempfile
-import time
 import zlib
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 import numpy as np
+from timing import median_of
 
 from retroblood.level.level import Level
 from retroblood.level.tiled import read_tiled
@@ -82,15 +79,6 @@ def coast(side: int, kind: str) -> str:
     return tmx(side, f'<objectgroup name="collision">{thing}</objectgroup>')
 
 
-def milliseconds(call: Callable[[], object]) -> float:
-    times = []
-    for _ in range(5):
-        start = time.perf_counter()
-        call()
-        times.append(time.perf_counter() - start)
-    return 1000 * statistics.median(times)
-
-
 def main() -> None:
     maps = {
         "50 x 50, 58 rectangles": boxes(50, 58),
@@ -110,7 +98,7 @@ def main() -> None:
         path = Path(folder) / "map"
         for name, text in maps.items():
             path.write_text(text, encoding="utf-8")
-            times = [milliseconds(partial(read, path)) for read in (read_tiled, Level.from_tiled)]
+            times = [median_of(5, read, path) for read in (read_tiled, Level.from_tiled)]
             print(f"| {name} | {times[0]:.0f} | {times[1]:.0f} |", flush=True)
 
 
