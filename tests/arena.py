@@ -1,29 +1,17 @@
-"""A small walled level in each view, a floor in each pixel format, and a seeded fight."""
+"""A small walled level in each view, a floor in each pixel format, and a random fight."""
 
-import io
 import random
 from functools import cache
 
 import numpy as np
 import pygame
+from playing import CRYPT, loaded, play, rgb, saved
 
 import retroblood as rb
-from retroblood.assets import PALETTES
 
-VIEWS = ("top-down", "isometric", "side")
 FORMATS = ("8", "16", "24", "32", "alpha", "bgr", "subsurface")
 SIZE = (256, 192)
 TILES = 12
-
-
-@cache
-def crypt():
-    return rb.Palette.load(PALETTES / "crypt.pal")
-
-
-@cache
-def lights():
-    return rb.LightTable.from_runs(crypt())
 
 
 def level_of(view, walls=True, **options):
@@ -54,7 +42,7 @@ def surface_of(form, size=SIZE):
         return pygame.Surface(size, pygame.SRCALPHA, 32)
     surface = pygame.Surface(size, depth=int(form))
     if form == "8":
-        surface.set_palette(crypt().colors.tolist())
+        surface.set_palette(CRYPT.colors.tolist())
     return surface
 
 
@@ -70,14 +58,8 @@ def floor_of(form, size=SIZE):
     if form == "8":
         pygame.surfarray.blit_array(floor, _stone(size))
     else:
-        floor.blit(pygame.surfarray.make_surface(crypt().colors[_stone(size)]), (0, 0))
+        floor.blit(pygame.surfarray.make_surface(CRYPT.colors[_stone(size)]), (0, 0))
     return floor
-
-
-def rgb(surface):
-    """[y, x, channel]."""
-    flat = np.frombuffer(pygame.image.tobytes(surface, "RGB"), np.uint8)
-    return flat.reshape(surface.get_height(), surface.get_width(), 3)
 
 
 def stored(surface):
@@ -98,11 +80,6 @@ def stain_mask(blood, camera=(0, 0), size=SIZE, **options):
     surface.fill((90, 90, 90))
     blood.draw_stains(surface, camera, **options)
     return (rgb(surface) != 90).any(2)
-
-
-def run(blood, seconds):
-    for _ in range(round(seconds * 20)):
-        blood.update(0.05)
 
 
 def blow(blood, dice):
@@ -127,20 +104,13 @@ def fight(view, seed=1, ticks=50, **options):
     blood, dice = rb.Blood(level_of(view), seed=seed, **options), random.Random(seed)
     for _ in range(ticks // 2):
         blow(blood, dice)
-        run(blood, 0.1)
+        play(blood, 0.1)
     blood.kill(blood.level.to_pixel((5, 5)))
     blood.update(0.17)
     return blood
 
 
-def saved(blood):
-    file = io.BytesIO()
-    blood.save(file)
-    return file.getvalue()
-
-
 def reloaded(blood):
     """The same blood in a `Blood` that has never drawn."""
-    twin = rb.Blood(blood.level, palette=blood.palette, lights=blood.lights, config=blood.config)
-    twin.load(io.BytesIO(saved(blood)))
-    return twin
+    options = {"palette": blood.palette, "lights": blood.lights, "config": blood.config}
+    return loaded(saved(blood), blood.level, **options)

@@ -1,9 +1,13 @@
 """Caps, drying, drops and shading on a plain floor."""
 
+import uuid
+from types import SimpleNamespace
+
 import numpy as np
 import pygame
 import pytest
-from arena import crypt, floor_of, lights, rgb, run, stain_mask, surface_of
+from arena import floor_of, stain_mask, surface_of
+from playing import CRYPT, LIGHTS, play, rgb
 
 import retroblood as rb
 
@@ -38,7 +42,7 @@ def shares_of_a_long_fight(spot, seed, **settings):
     camera, shares = (spot[0] - 192, spot[1] - 192), {}
     for kills in range(1, 121):
         blood.kill(spot)
-        run(blood, 0.5)
+        play(blood, 0.5)
         if kills in (60, 120):
             shares[kills] = stain_mask(blood, camera, ROOM).mean()
     return blood, camera, shares
@@ -51,7 +55,7 @@ def test_120_kills_on_one_spot_level_off_and_the_newest_still_shows(spot, seed):
     assert capped[120] <= 0.6 * uncapped[120]
     assert abs(capped[120] - capped[60]) <= 0.15 * capped[60]
     blood.kill(spot, kind="green")
-    run(blood, 1)
+    play(blood, 1)
     pixels = on(flat((90, 90, 90)), blood, camera=camera)
     assert (pixels[..., 1] > pixels[..., 0] + 20).sum() > 100
     assert blood.at(spot).wet
@@ -61,8 +65,8 @@ def test_blood_dries_darker_and_dull_and_never_all_at_once():
     blood, floor = pooled(), flat((120, 120, 120))
     for row in range(10):  # marks that land on one tick dry together
         blood.spray((40, 40 + 6 * row), (1, 0), count=20)
-        run(blood, 0.1)
-    run(blood, 0.7)
+        play(blood, 0.1)
+    play(blood, 0.7)
     stained = (on(floor, blood) != 120).any(2)
     frames = [on(floor, blood)[stained]]
     for _ in range(95 * 4):
@@ -85,7 +89,7 @@ def test_blood_dries_darker_and_dull_and_never_all_at_once():
 def test_the_tile_bytes_say_how_much_what_and_how_old():
     blood = room()
     blood.splat((40, 110), kind="green", volume=30)
-    run(blood, 45)
+    play(blood, 45)
     blood.splat((300, 50), volume=30)
     store = blood.store
     for array in (store.amount, store.color, store.age):
@@ -94,7 +98,7 @@ def test_the_tile_bytes_say_how_much_what_and_how_old():
     assert (store.kinds[store.color[3, 1]], store.kinds[store.color[1, 9]]) == ("green", "red")
     assert (store.age[3, 1], store.age[1, 9]) == (127, 0)
     held = store.age
-    run(blood, 46)
+    play(blood, 46)
     assert held[3, 1] == 255
 
 
@@ -102,7 +106,7 @@ def test_one_drop_does_not_wet_a_dry_pool():
     blood = pooled()
     blood.update(200)
     blood.spray((190, 190), None, "drip")
-    run(blood, 1)
+    play(blood, 1)
     assert blood.store.age[blood.store.amount > 100].min() == 255
 
 
@@ -136,7 +140,7 @@ def test_at_scale_four_a_drop_is_round_rimmed_and_lit_and_stains_keep_the_arts_p
     blood = room(gravity=0)
     blood.spray((40, 60), None, count=1, speed=0, lift=0, size=0.05)
     blood.splat((60, 70))
-    run(blood, 0.1)
+    play(blood, 0.1)
     pixels = drops_of(blood, scale=4)
     rows, columns = (pixels != 90).any(2).nonzero()
     drop = pixels[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
@@ -153,7 +157,7 @@ def test_a_fast_drop_streaks():
     def length(speed):
         blood = room(gravity=0)
         blood.spray((40, 60), (1, 0), count=1, speed=speed, spread=0, lift=0, size=0.04)
-        run(blood, 0.1)
+        play(blood, 0.1)
         return (drops_of(blood) != 90).any((0, 2)).sum()
 
     assert length(9) >= 2 * length(0)
@@ -162,7 +166,7 @@ def test_a_fast_drop_streaks():
 def test_pixel_size_gives_upscaled_art_blocky_stains():
     blood = room(tile=64, pixel_size=4)
     blood.kill((200, 200))
-    run(blood, 4)
+    play(blood, 4)
     cells = on(flat((90, 90, 90)), blood).reshape(96, 4, 96, 4, 3)
     assert (cells != 90).any()
     assert (cells == cells[:, :1, :, :1]).all()
@@ -172,7 +176,7 @@ def test_pixel_size_gives_upscaled_art_blocky_stains():
 def test_a_star_points_the_way_its_drop_flew(aim):
     blood = room(tile=128)
     blood.spray((700, 700), aim, count=1, speed=6, spread=0, size=0.08, height=0.2, lift=0)
-    run(blood, 1)
+    play(blood, 1)
     rows, columns = stain_mask(blood, (400, 400), (600, 600)).nonzero()
     spots = np.column_stack([columns, rows]) - [columns.mean(), rows.mean()]
     ahead = np.array(aim) / np.hypot(*aim)
@@ -252,12 +256,82 @@ def test_a_kind_of_indices_writes_only_those():
 
 def test_a_drop_takes_the_light_under_it_but_stays_readable_in_gloom():
     def body(row):
-        blood = rb.Blood(rb.Level((12, 12), 32), palette=crypt(), lights=lights(), seed=1)
+        blood = rb.Blood(rb.Level((12, 12), 32), palette=CRYPT, lights=LIGHTS, seed=1)
         blood.spray((100, 100), None, count=1, speed=0, height=2, size=0.05)
-        run(blood, 0.1)
+        play(blood, 0.1)
         light = np.zeros((12, 12), int)
         light[3, 3] = row  # the drop is drawn two tiles further up
         pixels = drops_of(blood, light=light)
         return np.median(pixels[(pixels != 90).any(2), 0])
 
     assert body(0) > body(3) > body(15) > 25
+
+
+def test_a_floor_of_splats_does_not_dry_in_one_frame():
+    blood, floor = room(), flat((90, 90, 90))
+    for x, y in np.ndindex(3, 3):
+        blood.splat((70 + 120 * x, 70 + 120 * y))
+    before = on(floor, blood)
+    stained = (before != 90).any(2).sum()
+    for _ in range(130):
+        blood.update(0.7)
+        after = on(floor, blood)
+        assert (after != before).any(2).sum() < 0.2 * stained
+        before = after
+
+
+@pytest.mark.parametrize("spot", [(96, 192), (112, 208)])
+def test_a_splat_or_a_new_pool_shows_at_once_and_wets_feet_anywhere_in_a_tile(spot):
+    blood = room()
+    blood.pool((spot[0], spot[1] - 128))
+    assert stain_mask(blood, size=ROOM).any()
+    blood.splat(spot)
+    for x in range(60, 340, 3):
+        blood.walk(uuid.UUID(int=7), (x, spot[1]))  # equal each time, but never the same object
+    play(blood, 0.1)
+    assert stain_mask(blood, size=ROOM)[170:, 200:].sum() > 40
+
+
+def test_cleaning_half_a_pool_leaves_the_other_half():
+    blood = room()
+    blood.pool((192, 192), seconds=0)
+    kept = blood.store.amount[:, 6:].copy()
+    blood.clean((0, 0, 192, 384))
+    stains = stain_mask(blood, size=ROOM)
+    assert not stains[:, :192].any()
+    assert stains.sum() > 700
+    assert (blood.store.amount[:, 6:] == kept).all()
+
+
+def test_a_skin_that_the_game_has_dropped_is_freed():
+    blood = room()
+    skin = blood.skin(flat((9, 9, 9), (20, 20)))
+    skin.stain()
+    play(blood, 0.1)
+    assert blood.stats().props == 1
+    del skin
+    play(blood, 0.1)
+    assert (blood.stats().props, blood.stats().on_surfaces) == (0, 0)
+
+
+def test_chips_of_endless_colours_leave_room_for_other_kinds():
+    blood = room()
+    for red, green in np.ndindex(10, 10):
+        blood.chips((99, 99), None, flat((90 + 16 * red, 90 + 16 * green, 200), (4, 4)))
+    blood.splat((200, 200), kind="blue")
+    assert blood.at((200, 200)).kind == "blue"
+
+
+def test_an_emitter_follows_an_object_that_cannot_be_held_weakly():
+    blood, thing = room(), SimpleNamespace(pos=(50, 50))
+    blood.emitter(thing, "drip")
+    thing.pos = (300, 300)
+    play(blood, 2)
+    assert blood.at((300, 300), 1).amount == blood.store.amount.sum() > 0
+
+
+def test_a_splat_on_a_back_wall_follows_the_gore_setting():
+    level = rb.Level((8, 8), 32, view="side", back_wall=True)
+    blood = rb.Blood(level, config=rb.Config(gore=2))
+    blood.splat((99, 99), volume=50)
+    assert blood.stats().spilled == 100

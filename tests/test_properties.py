@@ -10,22 +10,17 @@ from arena import (
     FORMATS,
     SIZE,
     TILES,
-    VIEWS,
     blow,
-    crypt,
     fight,
     floor_of,
     level_of,
-    lights,
     picture,
     reloaded,
-    rgb,
-    run,
-    saved,
     stain_mask,
     stored,
     surface_of,
 )
+from playing import CRYPT, LIGHTS, VIEWS, play, rgb, saved
 
 import retroblood as rb
 
@@ -36,7 +31,7 @@ every_format = pytest.mark.parametrize("form", FORMATS)
 @pytest.fixture(scope="module", params=VIEWS)
 def fought(request):
     """Shared, so tests may draw it but must leave its blood as it is."""
-    return fight(request.param, palette=None, lights=lights())
+    return fight(request.param, palette=None, lights=LIGHTS)
 
 
 def through_backdrop(backdrop, form, camera=(0, 0), **options):
@@ -73,7 +68,7 @@ def test_blood_goes_on_underneath_the_toggle(view):
     unseen.visible = False
     for blood in (seen, unseen):
         blood.kill(blood.level.to_pixel((5, 5)), (1, 0))
-        run(blood, 2)
+        play(blood, 2)
         picture(blood)
     unseen.visible = True
     assert stored(picture(unseen)) == stored(picture(seen)) != stored(floor_of("32"))
@@ -102,7 +97,7 @@ def test_another_seed_gives_other_blood():
     one, other = (rb.Blood(level_of("top-down"), seed=seed) for seed in (1, 2))
     for blood in (one, other):
         blood.kill((100, 80))
-        run(blood, 1)
+        play(blood, 1)
     assert stored(picture(one)) != stored(picture(other))
 
 
@@ -191,7 +186,7 @@ def test_moving_the_camera_moves_the_picture_exactly(fought, scale):
 
 def lit(surface, rows):
     indices = pygame.surfarray.pixels2d(surface)
-    indices[:] = lights().rows[np.transpose(rows), indices]
+    indices[:] = LIGHTS.rows[np.transpose(rows), indices]
     return surface
 
 
@@ -200,9 +195,9 @@ def test_lighting_stains_equals_staining_the_lit_floor(fought, way):
     level, dice = fought.level, np.random.default_rng(2)
     if way == "tile":
         if level.wall_height:  # with faces, only the library knows which tile a pixel shows
-            fought = rb.Blood(level_of(level.view, wall_height=0), lights=lights(), seed=1)
+            fought = rb.Blood(level_of(level.view, wall_height=0), lights=LIGHTS, seed=1)
             fought.kill(level.to_pixel((5, 5)))
-            run(fought, 3)
+            play(fought, 3)
         per_tile = dice.integers(0, 12, (TILES, TILES))
         tiles = [[level.to_tile((x, y)) for x in range(SIZE[0])] for y in range(SIZE[1])]
         u, v = np.clip(tiles, 0, TILES - 1).transpose(2, 0, 1)
@@ -225,9 +220,9 @@ def test_lighting_stains_equals_staining_the_lit_floor(fought, way):
 
 @every_format
 def test_with_a_palette_only_its_colours_are_written_and_black_stays_black(form):
-    blood = fight("top-down", palette=crypt(), lights=lights())
+    blood = fight("top-down", palette=CRYPT, lights=LIGHTS)
     swatch = surface_of(form, (256, 1))
-    for index, color in enumerate(crypt().colors.tolist()):
+    for index, color in enumerate(CRYPT.colors.tolist()):
         swatch.set_at((index, 0), color)
     allowed = set(map(tuple, rgb(swatch)[0].tolist()))
     for options in ({}, {"light": 3}):
@@ -256,7 +251,7 @@ def test_blood_never_passes_a_one_pixel_wall_or_lies_on_water(view, speed):
         drops = surface_of("32", (100, 192))
         blood.draw_drops(drops, (131 + 14, 0))  # a drop's own width may overhang the wall
         assert not rgb(drops).any()
-    run(blood, 16)
+    play(blood, 16)
     stains = stain_mask(blood)
     assert stains[:, :131].sum() > 200
     assert not stains[:170, 132:].any()
@@ -283,7 +278,7 @@ def test_volume_is_conserved(view):
 @every_view
 def test_with_no_cap_nothing_takes_a_stain_away(view):
     blood = fight(view, config=rb.Config(block_cap=None, drip_rate=0), ticks=200)
-    run(blood, 20)
+    play(blood, 20)
     before, amount = stain_mask(blood), blood.store.amount.copy()
     blood.update(3600)
     assert (stain_mask(blood) == before).all()
@@ -299,7 +294,7 @@ def test_a_cap_takes_the_oldest(limit):
             blood.splat(corner, volume=100)
         else:
             blood.spray(corner, None, count=10, speed=0.3, volume=0)
-        run(blood, 1)
+        play(blood, 1)
     quarters = stain_mask(blood, size=(256, 256)).reshape(2, 128, 2, 128).any((1, 3)).ravel()
     assert not quarters[0]
     assert quarters[2:].all()
@@ -363,8 +358,8 @@ def test_stains_skip_transparent_pixels_and_keep_alpha(fought):
 @pytest.mark.parametrize("form", ["8", "16", "24", "32"])
 def test_stains_skip_a_colour_key(fought, form):
     surface = surface_of(form)
-    surface.fill(crypt().colors[5].tolist())
-    surface.set_colorkey(crypt().colors[5].tolist())
+    surface.fill(CRYPT.colors[5].tolist())
+    surface.set_colorkey(CRYPT.colors[5].tolist())
     before = stored(surface)
     fought.draw_stains(surface)
     assert stored(surface) == before

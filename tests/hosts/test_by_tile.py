@@ -4,7 +4,8 @@ from functools import cache
 import numpy as np
 import pygame
 import pytest
-from arenas import CRYPT, LIGHTS, fight, floor, pixels, play, room
+from playing import CRYPT, LIGHTS, pixels, play
+from rooms import fight, floor, room
 
 import retroblood as rb
 from retroblood.assets import TILES

@@ -3,7 +3,8 @@
 import numpy as np
 import pygame
 import pytest
-from arenas import floor, pixels, play
+from playing import pixels, play
+from rooms import floor
 
 import retroblood as rb
 

@@ -5,7 +5,7 @@ import pygame
 import pyscroll
 import pytest
 import pytmx
-from arenas import pixels, play
+from playing import pixels, play
 
 import retroblood as rb
 from retroblood.assets import TILES

@@ -10,24 +10,8 @@ from contextlib import contextmanager
 import numpy as np
 import pygame
 import pytest
-from arenas import (
-    TICK,
-    VIEWS,
-    Thing,
-    airborne,
-    balances,
-    bloody,
-    field,
-    fight,
-    floor,
-    frame,
-    landings,
-    pixels,
-    play,
-    room,
-    same_frames,
-    saved,
-)
+from playing import TICK, VIEWS, Thing, airborne, balances, landings, pixels, play, saved
+from rooms import bloody, field, fight, floor, frame, room, same_frames
 
 import retroblood as rb
 from retroblood.motion.world import World

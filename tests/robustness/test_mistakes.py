@@ -7,7 +7,8 @@ import warnings
 import numpy as np
 import pygame
 import pytest
-from arenas import CRYPT, LIGHTS, TICK, balances, field, fight, floor, pixels, play, room, saved
+from playing import CRYPT, LIGHTS, TICK, balances, pixels, play, saved
+from rooms import field, fight, floor, room
 
 import retroblood as rb
 

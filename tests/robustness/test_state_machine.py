@@ -16,20 +16,6 @@ from functools import cache
 import numpy as np
 import pygame
 import pytest
-from arenas import (
-    CRYPT,
-    LIGHTS,
-    TICK,
-    TILE,
-    VIEWS,
-    Thing,
-    balances,
-    floor,
-    pixels,
-    room,
-    saved,
-    unpacked,
-)
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -40,6 +26,8 @@ from hypothesis.stateful import (
     rule,
     run_state_machine_as_test,
 )
+from playing import CRYPT, LIGHTS, TICK, VIEWS, Thing, balances, pixels, saved, unpacked
+from rooms import TILE, floor, room
 
 import retroblood as rb
 from retroblood.config import BUILT_IN_PRESETS

@@ -6,7 +6,8 @@ import zlib
 
 import numpy as np
 import pytest
-from arenas import VIEWS, Thing, balances, fight, frame, room, saved, unpacked
+from playing import VIEWS, Thing, balances, saved, unpacked
+from rooms import fight, frame, room
 
 import retroblood as rb
 from retroblood.store import archive

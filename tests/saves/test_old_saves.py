@@ -8,7 +8,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from arenas import balances, bloody, play, unpacked
+from playing import balances, play, unpacked
+from rooms import bloody
 
 import retroblood as rb
 from retroblood.store.archive import VERSION

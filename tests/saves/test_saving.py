@@ -9,25 +9,8 @@ import sys
 import numpy as np
 import pygame
 import pytest
-from arenas import (
-    CRYPT,
-    LIGHTS,
-    TICK,
-    VIEWS,
-    Thing,
-    balances,
-    bloody,
-    field,
-    fight,
-    floor,
-    frame,
-    loaded,
-    pixels,
-    play,
-    room,
-    same_frames,
-    saved,
-)
+from playing import CRYPT, LIGHTS, TICK, VIEWS, Thing, balances, loaded, pixels, play, saved
+from rooms import bloody, field, fight, floor, frame, room, same_frames
 
 import retroblood as rb
 from retroblood.assets import PALETTES, TILES

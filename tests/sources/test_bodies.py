@@ -2,7 +2,8 @@ import math
 
 import numpy as np
 import pytest
-from arenas import TICK, Thing, airborne, balances, field, landings, play
+from playing import TICK, Thing, airborne, balances, landings, play
+from rooms import field
 
 import retroblood as rb
 

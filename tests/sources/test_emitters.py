@@ -7,7 +7,8 @@ import weakref
 import numpy as np
 import pygame
 import pytest
-from arenas import TICK, Thing, airborne, balances, field, play
+from playing import TICK, Thing, airborne, balances, play
+from rooms import field
 
 import retroblood as rb
 

@@ -1,7 +1,8 @@
 import numpy as np
 import pygame
 import pytest
-from arenas import TICK, VIEWS, balances, bloody, field, fight, frame, pixels, play, room
+from playing import TICK, VIEWS, balances, pixels, play
+from rooms import bloody, field, fight, frame, room
 
 import retroblood as rb
 

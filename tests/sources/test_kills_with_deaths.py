@@ -1,7 +1,8 @@
 import numpy as np
 import pygame
 import pytest
-from arenas import TICK, airborne, balances, bloody, field, frame, landings, play
+from playing import TICK, airborne, balances, landings, play
+from rooms import bloody, field, frame
 
 import retroblood as rb
 from retroblood.assets import TILES

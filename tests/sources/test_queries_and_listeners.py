@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
-from arenas import TICK, VIEWS, Thing, balances, bloody, field, fight, play, room, saved
+from playing import TICK, VIEWS, Thing, balances, play, saved
+from rooms import bloody, field, fight, room
 
 import retroblood as rb
 

@@ -8,22 +8,8 @@ from pathlib import Path
 import numpy as np
 import pygame
 import pytest
-from arenas import (
-    CRYPT,
-    TICK,
-    VIEWS,
-    airborne,
-    balances,
-    bloody,
-    field,
-    fight,
-    frame,
-    pixels,
-    play,
-    room,
-    same_frames,
-    saved,
-)
+from playing import CRYPT, TICK, VIEWS, airborne, balances, pixels, play, saved
+from rooms import bloody, field, fight, frame, room, same_frames
 
 import retroblood as rb
 from retroblood.config.presets import FIELDS

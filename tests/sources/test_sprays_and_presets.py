@@ -3,7 +3,8 @@ import math
 
 import numpy as np
 import pytest
-from arenas import TICK, airborne, balances, bloody, field, landings, play
+from playing import TICK, airborne, balances, landings, play
+from rooms import bloody, field
 
 import retroblood as rb
 from retroblood.config import BUILT_IN_PRESETS

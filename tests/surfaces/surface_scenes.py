@@ -2,6 +2,7 @@
 
 import numpy as np
 import pygame
+from playing import play, rgb
 
 import retroblood as rb
 
@@ -42,11 +43,6 @@ def cave(seed=1, back_wall=None, **settings):
     return blood_on(level, seed, **settings)
 
 
-def play(blood, seconds):
-    for _ in range(round(seconds * 20)):
-        blood.update(0.05)
-
-
 def dart(blood, x, y=FOOT + 8, height=1.4, **overrides):
     """One drop, straight at the wall above it."""
     aimed = {"count": 1, "spread": 0, "speed": 30, "lift": 0, "size": 0.06, "volume": 0}
@@ -58,7 +54,7 @@ def picture(blood, drops=False):
     surface = pygame.Surface((512, 384))
     surface.fill(STONE)
     (blood.draw_drops if drops else blood.draw_stains)(surface)
-    return pygame.surfarray.array3d(surface).swapaxes(0, 1)
+    return rgb(surface)
 
 
 def stained(blood, drops=False):
@@ -90,8 +86,3 @@ def points(mask):
 def width_over_length(spots):
     narrow, long = np.linalg.eigvalsh(np.cov(spots.real, spots.imag))
     return (narrow / long) ** 0.5
-
-
-def is_conserved(blood):
-    s = blood.stats()
-    return s.spilled == s.in_air + s.on_surfaces + s.on_feet + s.absorbed + s.removed

@@ -1,7 +1,8 @@
 import numpy as np
 import pygame
 import pytest
-from surface_scenes import FOOT, UP, cave, dart, facade, floor, is_conserved, play, stained
+from playing import balances, play
+from surface_scenes import FOOT, UP, cave, dart, facade, floor, stained
 
 
 def band(form):
@@ -41,7 +42,7 @@ def test_water_added_in_play_takes_the_blood_under_it(form):
     blood.level.remove_absorb(band(form))
     blood.pool((272, 60), seconds=0)
     assert stained(blood)[60, 272]
-    assert is_conserved(blood)
+    assert balances(blood)
 
 
 def test_a_removed_wall_takes_its_blood_and_leaves_the_rest():
@@ -72,4 +73,4 @@ def test_a_removed_ledge_takes_its_pool_and_stops_dripping():
     play(blood, 20)
     assert not blood.store.amount[:10].any()
     assert not stained(blood)[:352].any()
-    assert is_conserved(blood)
+    assert balances(blood)

@@ -4,7 +4,8 @@ import io
 
 import numpy as np
 import pytest
-from surface_scenes import blood_on, is_conserved, picture, play, stained
+from playing import balances, play
+from surface_scenes import blood_on, picture, stained
 
 import retroblood as rb
 from retroblood.render.stamps import stamps_for
@@ -50,7 +51,7 @@ def brawl(blood, dice, places, blows):
             case _:
                 blood.spray(pos, aim, count=30, volume=1)
         play(blood, 0.15)
-        assert is_conserved(blood)
+        assert balances(blood)
 
 
 def places_near(level, beyond):

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
-from surface_scenes import blood_on, floor, is_conserved, picture, pieces, play, points, stained
+from playing import balances, play
+from surface_scenes import blood_on, floor, picture, pieces, points, stained
 
 import retroblood as rb
 
@@ -149,7 +150,7 @@ def test_wet_feet_leave_left_and_right_prints_that_fade_over_eight_tiles():
     assert (np.diff(sides) != 0).all()
     assert prints[:, rim : rim + 85].sum() > 2 * prints[:, rim + 170 :].sum()
     assert blood.stats().on_feet == 0
-    assert is_conserved(blood)
+    assert balances(blood)
 
 
 def test_dry_blood_specks_and_prints_do_not_load_the_feet():
@@ -172,7 +173,7 @@ def test_water_washes_the_feet():
     prints = trail(blood, blood.walk)
     assert prints[:, :160].any()
     assert not prints[:, 160:].any()
-    assert is_conserved(blood)
+    assert balances(blood)
 
 
 def test_a_teleport_leaves_no_prints_on_the_way():

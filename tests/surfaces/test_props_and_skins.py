@@ -4,7 +4,8 @@ import pickle
 import numpy as np
 import pygame
 import pytest
-from surface_scenes import STONE, floor, is_conserved, play, points, stained
+from playing import balances, play
+from surface_scenes import STONE, floor, points, stained
 
 import retroblood as rb
 
@@ -161,7 +162,7 @@ def test_a_random_stain_lands_on_the_figure():
         skin = blood.skin(source)
         skin.stain(**options)
         assert changed(skin.stained(image), image).any()
-    assert is_conserved(blood)
+    assert balances(blood)
 
 
 def test_a_sprite_s_stains_dry_and_are_gone_while_blood_is_not_visible():

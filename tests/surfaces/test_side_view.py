@@ -1,7 +1,8 @@
 import numpy as np
 import pygame
 import pytest
-from surface_scenes import UP, blood_on, cave, is_conserved, play, stained
+from playing import balances, play
+from surface_scenes import UP, blood_on, cave, stained
 
 import retroblood as rb
 
@@ -145,4 +146,4 @@ def test_water_swallows_what_spills_into_it():
     play(blood, 20)
     assert blood.stats().absorbed > 50
     assert not stained(blood)[192:].any()
-    assert is_conserved(blood)
+    assert balances(blood)

@@ -1,6 +1,7 @@
 import numpy as np
 import pygame
 import pytest
+from playing import play
 from surface_scenes import (
     FOOT,
     UP,
@@ -11,7 +12,6 @@ from surface_scenes import (
     grid,
     picture,
     pieces,
-    play,
     points,
     stained,
     width_over_length,

@@ -1,5 +1,6 @@
 import numpy as np
-from surface_scenes import FOOT, UP, blood_on, cave, dart, facade, pieces, play, stained
+from playing import play
+from surface_scenes import FOOT, UP, blood_on, cave, dart, facade, pieces, stained
 
 import retroblood as rb
 

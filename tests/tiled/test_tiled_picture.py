@@ -2,6 +2,7 @@ import numpy as np
 import pygame
 import pytest
 from PIL import Image
+from playing import rgb
 from tiled_samples import (
     FLIP_DIAGONAL,
     FLIP_X,
@@ -26,10 +27,6 @@ def art(tmp_path):
     pixels = np.random.default_rng(0).integers(1, 256, (16, 64, 3), np.uint8)
     Image.fromarray(pixels).save(tmp_path / "art.png")
     return pixels
-
-
-def rgb(surface):
-    return pygame.surfarray.array3d(surface).swapaxes(0, 1)
 
 
 @pytest.mark.parametrize("flags", range(8))

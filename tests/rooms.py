@@ -1,20 +1,14 @@
-"""Small levels, floors and frames that the tests of sources, saves and robustness share."""
+"""A walled room with a scripted fight, open ground, and frames of either."""
 
-import io
 from functools import cache
 
 import numpy as np
 import pygame
+from playing import CRYPT, pixels, play
 
 import retroblood as rb
-from retroblood.assets import PALETTES
-from retroblood.store import archive
 
-VIEWS = ("top-down", "isometric", "side")
 TILE = 16
-TICK = 0.05
-CRYPT = rb.Palette.load(PALETTES / "crypt.pal")
-LIGHTS = rb.LightTable.from_runs(CRYPT)
 ROOM = [
     "############",
     "#..........#",
@@ -65,11 +59,6 @@ def fight(blood):
     return blood
 
 
-def play(blood, seconds, fps=20):
-    for _ in range(round(seconds * fps)):
-        blood.update(1 / fps)
-
-
 @cache
 def _floor(size, depth):
     indices = np.random.default_rng(0).integers(19, 26, size, np.uint8)
@@ -89,11 +78,6 @@ def floor(size=(384, 192), depth=32):
     return _floor(tuple(size), depth).copy()
 
 
-def pixels(surface):
-    """The stored values, [y, x]."""
-    return pygame.surfarray.array2d(surface).T
-
-
 def frame(blood, size=(384, 192), depth=32, camera=(0, 0), **options):
     surface = floor(size, depth)
     blood.draw_stains(surface, camera, **options)
@@ -108,48 +92,3 @@ def bloody(blood, size=(384, 192), depth=32, **options):
 
 def same_frames(one, other, **options):
     return np.array_equal(pixels(frame(one, **options)), pixels(frame(other, **options)))
-
-
-def saved(blood):
-    file = io.BytesIO()
-    blood.save(file)
-    return file.getvalue()
-
-
-def unpacked(data):
-    """A save's header and tables."""
-    return archive.unpack(data, lambda header: {})
-
-
-def airborne(blood):
-    """The drops in the air, as columns by name, in map pixels and seconds."""
-    return unpacked(saved(blood))[1]["drops"]
-
-
-def loaded(data, level, **options):
-    blood = rb.Blood(level, **options)
-    blood.load(io.BytesIO(data))
-    return blood
-
-
-def balances(blood):
-    stats = blood.stats()
-    parts = stats.in_air, stats.on_surfaces, stats.on_feet, stats.absorbed, stats.removed
-    return min(parts) >= 0 and sum(parts) == stats.spilled
-
-
-def landings(blood, seconds):
-    """Play on, and return where every drop came down, (count, 2)."""
-    heard = []
-    stop = blood.listen(heard.append)
-    play(blood, seconds)
-    stop()
-    places = [event.positions for event in heard if isinstance(event, rb.Landing)]
-    return np.concatenate([np.zeros((0, 2)), *places])
-
-
-class Thing(pygame.sprite.Sprite):
-    def __init__(self, center, *groups, size=(12, 12)):
-        super().__init__(*groups)
-        self.rect = pygame.FRect((0, 0), size)
-        self.rect.center = center
