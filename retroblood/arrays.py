@@ -50,3 +50,8 @@ def shift_in_place(array: Array, right: int, down: int) -> None:
         flat[step:] = flat[:-step]
     elif 0 < -step < len(flat):
         flat[:step] = flat[-step:]
+
+
+def newest(cache: dict[Any, Any], count: int) -> dict[Any, Any]:
+    """The entries last added to a cache."""
+    return dict(list(cache.items())[-count:])

@@ -1,7 +1,9 @@
 """The facade that games call. It checks arguments and wires the rooms together."""
 
+import functools
 import io
 import warnings
+import weakref
 from collections.abc import Callable, Mapping
 from typing import IO, TYPE_CHECKING, Any
 
@@ -15,7 +17,7 @@ from retroblood.config import Config, Kind, Preset
 from retroblood.config.kinds import name_or_kind
 from retroblood.files import FilePath
 from retroblood.level import Level
-from retroblood.motion import blows
+from retroblood.motion import blows, props
 from retroblood.motion.bodies import Body, Limb
 from retroblood.motion.emitters import CONTROLS, Emitter
 from retroblood.motion.events import Event
@@ -57,7 +59,7 @@ class Blood:
         if seed is not None:
             seed = checks.whole("seed", seed, -(2**128), 2**128) % 2**129
         self._world = World(level, config, np.random.Generator(np.random.PCG64(seed)))
-        self._painter = Painter(self._world, None, None)
+        self._painter = Painter(self._world)
         self.palette, self.lights = palette, lights
         self._painter.warm()
         self._listeners: list[Callable[[Event], object]] = []
@@ -237,13 +239,19 @@ class Blood:
         upright, `base` is how many pixels at the bottom of the rectangle are its footprint.
         A `name` lets it keep its stains through a save.
         """
-        return Prop(self._world.carry(source, angle, height, base, name), self._painter)
+        world = self._world
+        carrier = props.attach(world.store, world.carriers, source, angle, height, base, name)
+        return Prop(carrier, self._painter)
 
     def skin(self, sprite: Any, *, name: str | None = None) -> Prop:
         """Stains for a sprite, which catches no drops: `stain` it, and draw `stained(frame)`."""
         image = sprite if isinstance(sprite, pygame.Surface) else None
         source = sprite if image is None else image.get_rect()
-        return Prop(self._world.carry(source, 0, 0, None, name), self._painter, image)
+        carrier = props.attach(self._world.store, self._world.carriers, source, 0, 0, None, name)
+        skin = Prop(carrier, self._painter, image)
+        if name is None and not hasattr(source, "rect"):  # nothing else would ever end it
+            carrier.holder = weakref.ref(skin)
+        return skin
 
     def clean(self, rect: RectLike = None) -> None:
         """Wipe a rectangle of map pixels, or everything, drops in the air included."""
@@ -275,7 +283,7 @@ class Blood:
             self._tell_listeners()
 
     def turn(self, turns: int = 1, seconds: float = 1.0) -> None:
-        """Advance a turn-based game by whole turns, each of `seconds`. All drops land."""
+        """Advance a turn-based game by whole turns, each of `seconds`, and let drops land."""
         seconds = checks.whole("turns", turns, 0, 10**9) * checks.number("seconds", seconds, 0, 1e6)
         world = self._world
         world.catch_up()
@@ -361,12 +369,13 @@ class Blood:
         """Hear of each `Landing` and `LimitHit` after the update. Returns a way to stop."""
         if not callable(listener):
             raise checks.wrong_type("listener", listener, "a function of one event")
-        self._listeners.append(listener)
+        entry = functools.partial(listener)  # its own, should one function listen twice
+        self._listeners.append(entry)
         self._world.listen()
 
         def stop() -> None:
-            if listener in self._listeners:
-                self._listeners.remove(listener)
+            if entry in self._listeners:
+                self._listeners.remove(entry)
             if not self._listeners:
                 self._world.events = None
 
@@ -380,7 +389,10 @@ class Blood:
         saves.save(self._world, file)
 
     def load(self, file: FilePath | IO[bytes]) -> None:
-        """Replace the blood with a save's. Emitters, bodies and props must be made again."""
+        """Replace the blood with a save's.
+
+        Emitters, bodies and props must be made again, and the store's arrays read again.
+        """
         from retroblood.motion import saves
 
         world = saves.load(file, self.level, self.config)

@@ -335,3 +335,15 @@ def test_a_splat_on_a_back_wall_follows_the_gore_setting():
     blood = rb.Blood(level, config=rb.Config(gore=2))
     blood.splat((99, 99), volume=50)
     assert blood.stats().spilled == 100
+
+
+def test_specks_on_the_floor_never_take_a_walls_blots():
+    level = rb.Level((4, 4), 64, walls=[(0, 0, 256, 64)], wall_height=64)
+    blood = rb.Blood(level, seed=1)
+    blood.spray((128, 110), (0, -1), count=30, volume=0)
+    play(blood, 4)
+    on_wall = stain_mask(blood, size=(256, 60))
+    blood.spray((128, 190), None, count=400, speed=1, volume=0)
+    play(blood, 1)
+    assert on_wall.any()
+    assert (stain_mask(blood, size=(256, 60)) == on_wall).all()

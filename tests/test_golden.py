@@ -1,7 +1,7 @@
 import pygame
 import pytest
-from arena import rgb
 from golden_scenes import FOLDER, NAMES, draw
+from playing import rgb
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -107,3 +107,20 @@ def test_a_cast_stops_where_a_slow_walk_does(view):
 def test_a_level_that_cannot_be_is_refused(build, words):
     with pytest.raises(rb.Error, match=words):
         build()
+
+
+@pytest.mark.parametrize("size", [(640, 640), (640, 480), (300, 900)])
+def test_an_isometric_level_covers_an_image_that_is_not_a_diamonds_box(size):
+    level = rb.Level.from_surface(pygame.Surface(size), (64, 32), view="isometric")
+    for x, y in ((0, 0), (size[0] - 1, 0), (0, size[1] - 1), (size[0] - 1, size[1] - 1)):
+        assert all(0 <= t < n for t, n in zip(level.to_tile((x, y)), level.size, strict=True))
+
+
+def test_the_image_of_a_diamond_map_gets_tileds_numbering():
+    level = rb.Level.from_surface(pygame.Surface((640, 320)), (64, 32), view="isometric")
+    assert (level.size, level.origin) == ((10, 10), (320, 0))
+
+
+def test_a_grid_four_wide_and_a_corner_with_a_size_are_each_read_as_meant():
+    assert rb.Level((4, 3), 32, walls=[[0, 2, 2, 0], [0] * 4, [0, 0, 0, 5]]).is_wall((100, 70))
+    assert rb.Level((4, 3), 32, walls=((40, 0), (32, 32))).is_wall((50, 9))

@@ -92,7 +92,7 @@ class Config:
     )
     max_drops: int = _setting(4096, _whole(0, 1_000_000))
     block_cap: int | None = _setting(1300, _or_none(_whole(1, 1_000_000)))
-    block_marks: int = _setting(96, _whole(1, 2048))
+    block_marks: int = _setting(80, _whole(1, 2048))
     gravity: float = _setting(16.0, _number(0, 500))
     drag: float = _setting(0.8, _number(0, 50))
     slant: float = _setting(1.0, _number(0, 2))

@@ -98,10 +98,10 @@ def slowing(emitter: Any, time: float) -> None:
 
 # fmt: off
 BUILT_IN_PRESETS = {
-    "hit": Preset(count=(12, 18), speed=(3.6, 6), spread=26, size=(0.02, 0.085), lift=(0.5, 4.5),
+    "hit": Preset(count=(12, 18), speed=(3.6, 6), spread=26, size=(0.022, 0.1), lift=(0.5, 4.5),
                   rate=2),
-    "burst": Preset(count=(34, 42), speed=(0.8, 6.2), spread=80, size=(0.025, 0.11),
-                    height=(0.3, 0.9), lift=(0.5, 5.6), volume=0.25),
+    "burst": Preset(count=(40, 48), speed=(1, 6), spread=80, size=(0.017, 0.095),
+                    height=(0.3, 0.9), lift=(0.5, 5.6), volume=0.04),
     "mist": Preset(count=(70, 90), speed=(0.6, 5.5), spread=38, size=(0.008, 0.022),
                    height=(0.5, 0.9), lift=(0, 2.6), volume=0.02, rate=3),
     "drip": Preset(count=1, speed=(0, 0.5), spread=180, size=(0.045, 0.075), height=0.6, volume=1,

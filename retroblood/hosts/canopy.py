@@ -8,7 +8,7 @@ import pygame
 from retroblood.arrays import Array, grown
 from retroblood.box import Box
 from retroblood.hosts.cells import Cell, Images, surface_on
-from retroblood.render.airborne import Strokes
+from retroblood.render.airborne import DropPixels
 from retroblood.render.frame import Frame
 from retroblood.render.pixels import steps_of
 from retroblood.render.raster import sampled
@@ -37,7 +37,7 @@ class Canopy:
         left, top, right, bottom = (max(side, 0) for side in cells)
         self._grid[1:-1, 1:-1][top:bottom, left:right] = _UNKNOWN
 
-    def cut(self, strokes: Strokes, frame: Frame, camera: tuple[int, int]) -> Strokes:
+    def cut(self, strokes: DropPixels, frame: Frame, camera: tuple[int, int]) -> DropPixels:
         """The strokes, less what the canopy covers in a map zoomed from `camera` onwards."""
         if len(self._numbers) > _MAX_MASKS:  # a map that makes new images as it goes
             self._reset()

@@ -6,7 +6,7 @@ import numpy as np
 
 from retroblood.arrays import Array, grown
 from retroblood.box import Box
-from retroblood.level.terrain import ABSORB, BACK_WALL, OUTSIDE, WALL, Terrain
+from retroblood.level.terrain import ABSORB, BACK_WALL, NO_FLOOR, OUTSIDE, WALL, Terrain
 
 # A face is GROUND, a height in pixels up the front of a wall, or one of the two that take no stain.
 GROUND = 0  # the floor or, in side view, any solid
@@ -55,7 +55,7 @@ class Faces:
     def all_ground(self, box: Box) -> bool:
         """True only if every pixel of the box shows plain floor."""
         reach = Box(box.left, box.top, box.right, box.bottom + self._height)
-        return not (self._side or self._terrain.may_have(reach, WALL | ABSORB | OUTSIDE))
+        return not (self._side or self._terrain.may_have(reach, NO_FLOOR))
 
     def at(self, x: Array, y: Array) -> Array:
         """The faces at whole pixels, given as int64 arrays that broadcast together."""

@@ -27,6 +27,20 @@ def _whole_pair(name: str, value: Any, low: int, high: int) -> tuple[int, int]:
     return checks.whole(name, first, low, high), checks.whole(name, second, low, high)
 
 
+def _diamond_for(
+    width: int, height: int, tile_width: int, tile_height: int, origin: checks.PointLike
+) -> tuple[tuple[int, int], checks.Point]:
+    """The size and origin of an isometric level for a map image."""
+    x, y = (width / 2, 0.0) if origin is None else checks.vector("origin", origin)
+    left, right = x / tile_width, (width - x) / tile_width
+    if height - y <= (left + right + 1) * tile_height:  # the image is the diamond's own box
+        return (math.ceil(2 * right), math.ceil(2 * left)), (x, y)
+    if origin is None:
+        y = -math.ceil(left) * tile_height
+    rows = (height - y) / tile_height
+    return (math.ceil(rows + right), math.ceil(rows + left)), (x, y)
+
+
 class Level:
     """A grid of tiles, with its walls, water and pits.
 
@@ -84,16 +98,17 @@ class Level:
     def from_surface(
         cls, surface: Any, tile_size: int | tuple[int, int], walls: Any = (), **options: Any
     ) -> "Level":
-        """As large as the map image. In isometric view, the diamond that spans its width."""
+        """As large as the map image.
+
+        In isometric view, the image of a diamond map gets that diamond, as Tiled numbers it.
+        """
         if not is_surface(surface):
             raise checks.wrong_type("surface", surface, "a pygame Surface")
         tile_width, tile_height = _whole_pair("tile_size", tile_size, 1, MAX_TILE_SIZE)
         width, height = surface.get_size()
         origin = options.get("origin")
         if options.get("view") == "isometric":
-            top_x = width / 2 if origin is None else checks.vector("origin", origin)[0]
-            options["origin"] = (top_x, 0) if origin is None else origin
-            size = math.ceil(2 * (width - top_x) / tile_width), math.ceil(2 * top_x / tile_width)
+            size, options["origin"] = _diamond_for(width, height, tile_width, tile_height, origin)
         else:
             size = math.ceil(width / tile_width), math.ceil(height / tile_height)
         level = cls(size, tile_size, walls=walls, **{"art": surface} | options)

@@ -3,6 +3,7 @@
 import copy
 import math
 from collections.abc import Iterable, Iterator
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -138,6 +139,10 @@ def _is_mask(value: Any) -> bool:
     return hasattr(value, "overlap_area")
 
 
+def _is_point(value: Any) -> bool:
+    return isinstance(value, tuple | list) and len(value) == 2 and isinstance(value[0], Real)
+
+
 def _one_region(name: str, value: Any) -> Region:
     if isinstance(value, Region):
         return value
@@ -154,7 +159,8 @@ def _is_grid(items: list[Any], size: tuple[int, int]) -> bool:
     if any(len(row) != len(items[0]) for row in items) or isinstance(items[0], str):
         return isinstance(items[0], str)
     if len(items[0]) == 4:  # as long as a rectangle: a grid only if it cannot be one
-        return all(cell in (0, 1) for row in items for cell in row) and size[0] == 4
+        empty = len(items) == size[1] and any(not (row[2] and row[3]) for row in items)
+        return size[0] == 4 and (empty or all(cell in (0, 1) for row in items for cell in row))
     return len(items[0]) > 0 and np.isscalar(items[0][0])
 
 
@@ -170,7 +176,8 @@ def regions_of(name: str, value: Any, size: tuple[int, int]) -> Iterator[Region]
     items = list(value)
     if not items:
         return
-    if np.isscalar(items[0]) and not isinstance(items[0], str):
+    corner_and_size = size != (2, 2) and len(items) == 2 and all(map(_is_point, items))
+    if corner_and_size or (np.isscalar(items[0]) and not isinstance(items[0], str)):
         yield Rectangle(name, items)
     elif isinstance(value, tuple) and len(items) == 2 and _is_mask(items[0]):
         yield Bitmap(name, *items)

@@ -11,6 +11,7 @@ from retroblood.level.projection import Projection
 from retroblood.level.regions import Polygon, Rectangle, Region, Repeated, Shape, Tiles
 
 WALL, ABSORB, BACK_WALL, OUTSIDE = 1, 2, 4, 8
+NO_FLOOR = WALL | ABSORB | OUTSIDE
 DETAILED = 16  # a cell of this or more names a pattern with flags for each pixel of the tile
 _BATCH_PIXELS = 1 << 20
 _SMALL_SHAPE_TILES = 16

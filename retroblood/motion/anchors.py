@@ -1,5 +1,6 @@
 """Following something of the game's without keeping it alive."""
 
+import contextlib
 import inspect
 import weakref
 from collections.abc import Callable
@@ -19,11 +20,9 @@ class Anchor:
         self._was_alive = False
         self._is_object = hasattr(source, "rect") or hasattr(source, "pos")
         if self._is_object or inspect.ismethod(source):
-            try:
+            # A named tuple or the like cannot be held weakly, so is held until it is stopped.
+            with contextlib.suppress(TypeError):
                 self._source = (weakref.ref if self._is_object else weakref.WeakMethod)(source)
-            except TypeError:
-                wanted = "weakly referable (add '__weakref__' to its __slots__), or a function"
-                raise checks.wrong_type(name, source, wanted) from None
         elif not callable(source):
             if not hasattr(source, "__len__"):
                 wanted = "a point, an object with .rect or .pos, or a function"

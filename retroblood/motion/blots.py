@@ -10,7 +10,7 @@ from retroblood.level.footing import on_foot_lines
 from retroblood.level.rays import clear
 from retroblood.motion import drops as air
 from retroblood.store import shapes
-from retroblood.store.clock import BIRTH_SHIFT, WET, birth_of, kind_of, tint_of
+from retroblood.store.clock import BIRTH_SHIFT, SHOWN_BIRTH, WET, birth_of, kind_of, tint_of
 from retroblood.store.marks import BULK, ON_PROP, SHAPE, TINT, UNITS, X, Y, Z, new_marks
 from retroblood.store.shapes import BLOT, CRUST
 from retroblood.store.store import Store
@@ -89,7 +89,7 @@ def paint_blots(
     if len(slots):
         _merge(fed, hits[joins], blot, most)
         age = store.clock.now - birth_of(fed[:, TINT])
-        freshened = age * (fed[:, BULK] - before) // fed[:, BULK] & -64  # coarse: it costs a redraw
+        freshened = age * (fed[:, BULK] - before) // fed[:, BULK] & SHOWN_BIRTH
         fed[:, TINT] += freshened << BIRTH_SHIFT
         marks.rewrite(slots, fed, fed=True)
     arrived = np.bincount(blot, heavy[joins], len(slots)).astype(np.int32)

@@ -13,9 +13,10 @@ from retroblood.level.terrain import ABSORB, OUTSIDE, WALL
 from retroblood.motion.world import World
 from retroblood.store import removal, shapes
 from retroblood.store.clock import LONG_DRY, TICKS_PER_SECOND, tint_of
-from retroblood.store.marks import X, Y, new_marks
+from retroblood.store.marks import new_marks
 
-_BACKSPLASH = 0.3  # of a directed burst, which flies all round instead
+_GOUTS = 0.28  # of a burst
+_HEFT = 2.6  # the smallest gout, in smallest drops
 _MOST_GORE = 3  # pools stop growing with the gore setting here
 
 
@@ -37,12 +38,16 @@ class Spurt(Protocol):
 def burst(
     world: World, origin: Point, direction: Point | None, fields: Mapping[str, Any], kind: int
 ) -> None:
-    sprays = world.sprays
-    if direction is None or direction == (0, 0):
-        sprays.add(sprays.make(origin, None, fields, kind))
-    else:
-        sprays.add(sprays.make(origin, None, fields, kind, strength=0.55, share=_BACKSPLASH))
-        sprays.add(sprays.make(origin, direction, fields, kind, share=1 - _BACKSPLASH))
+    """Heavy gouts that fall close by, nearly all round, and finer drops thrown with the blow."""
+    sprays, (small, large), (slow, fast) = world.sprays, fields["size"], fields["speed"]
+    gouts = {
+        **fields,
+        "size": (min(_HEFT * small, large), min(0.5, 1.5 * large)),
+        "speed": ((2 * slow + fast) / 6, (slow + fast) / 2),
+        "spread": min(180, 2 * fields["spread"]),
+    }
+    sprays.add(sprays.make(origin, direction, gouts, kind, share=_GOUTS))
+    sprays.add(sprays.make(origin, direction, fields, kind, share=1 - _GOUTS))
 
 
 def spurt(
@@ -84,12 +89,16 @@ def _resting_place(world: World, origin: Point) -> tuple[int, int] | None:
     return None if terrain.at_pixel(x, y) & OUTSIDE else (x, y)
 
 
+def _with_gore(world: World, volume: int) -> int:
+    return round(volume * min(world.config.gore, _MOST_GORE))
+
+
 def pour(
     world: World, origin: Point, kind: int, volume: int, seconds: float, age: int = 0
 ) -> tuple[int, int] | None:
     """Start a pool. Returns its pixel, unless it was lost or swallowed."""
     store = world.store
-    volume = round(volume * min(world.config.gore, _MOST_GORE))
+    volume = _with_gore(world, volume)
     place = _resting_place(world, origin)
     if store.kind_records[kind].solid:
         return None
@@ -101,8 +110,8 @@ def pour(
     if volume:
         world.pools.start(*place, kind, volume, round(seconds * TICKS_PER_SECOND), age)
         removal.enforce_caps(store, everywhere=not seconds)
-    if world.runs.beads:
-        world.release_beads()
+    if world.runs.waiting:
+        world.launch_waiting()
     return place
 
 
@@ -114,10 +123,10 @@ def splat(
     age = LONG_DRY * dry
     column, row = np.floor(origin).astype(np.int64)[:, None]
     if level.view == "side" and level.faces.at(column, row)[0] == BACK:
-        if not store.kind_records[kind].solid:
+        if (volume := _with_gore(world, volume)) and not store.kind_records[kind].solid:
             store.ledger.spilled += volume
             world.walls.splat_back_wall(int(column[0]), int(row[0]), kind, volume, age)
-            world.release_beads()
+            world.launch_waiting()
             removal.enforce_caps(store, everywhere=True)
         return
     place = pour(world, origin, kind, volume, 0, age)
@@ -135,11 +144,13 @@ def splat(
     y = np.floor(place[1] + np.sin(angle) * radius * down).astype(np.int64)
     size = (shapes.LARGEST_STAR - 13 * far + min(0, math.log2(volume / 90 + 0.01))).clip(0)
     pose = shapes.heading_of(np.cos(angle), np.sin(angle), 16) | (2 + 4 * far).astype(np.int32) << 4
+    ages = age + world.dice.integers(16, size=count)  # marks born together would dry in one frame
     shape = shapes.shape_of(shapes.STAR, size.astype(np.int32) & 30, pose)
     puddle = store.puddles.at(*place, *level.projection.tile_of(*place))
-    tint = tint_of(store.clock.now - age, puddle.kind if puddle else kind)
+    tint = tint_of(store.clock.now - ages, puddle.kind if puddle else kind)
     centre = np.full(count, place[0] + 0.5), np.full(count, place[1] + 0.5)
     held = level.faces.can_hold(x, y, np.zeros_like(x))
     held &= clear(level.terrain, *centre, x + 0.5, y + 0.5)
     records = new_marks(x, y, shape, tint)[held]
-    store.marks.add(store.blocks.rows_at(records[:, X], records[:, Y]), records)
+    tiles = level.projection.tile_of(x[held], y[held])
+    store.marks.add(store.blocks.rows_of_marks(records, *tiles), records)

@@ -23,6 +23,10 @@ TICK = 1 / TICKS_PER_SECOND
 LONGEST_FLIGHT = 12 * TICKS_PER_SECOND
 
 
+def volume_of(drops: Array) -> int:
+    return int(drops[UNITS].sum(dtype=np.float64))
+
+
 class Arrivals(NamedTuple):
     drops: Array
     outcome: Array
@@ -49,7 +53,7 @@ class Drops:
 
     @property
     def volume(self) -> int:
-        return int(self.state[UNITS].sum(dtype=np.float64))
+        return volume_of(self.state)
 
     def apply_settings(self) -> None:
         """Solve one tick of gravity and drag exactly."""
@@ -77,17 +81,17 @@ class Drops:
         self.state = state.take((outcome == FLYING).nonzero()[0], 1)
         return Arrivals(state.take(ended, 1), outcome.take(ended))
 
-    def keep(self, which: Array | slice) -> None:
+    def keep(self, which: slice) -> None:
         """Remove all other drops. Call `aim` afterwards."""
         self._store.ledger.removed += self.volume
         self.state = self.state[:, which]
         self._store.ledger.removed -= self.volume
 
-    def aim(self, *launched: Array, room_for: int = 0) -> None:
+    def aim(self, *launched: Array) -> None:
         """Add new drops, hold max_drops, and work out where the next tick takes each."""
         if launched:
             self.state = np.concatenate((self.state, *launched), 1)
-        excess = self.state.shape[1] + room_for - self._store.config.max_drops
+        excess = self.state.shape[1] - self._store.config.max_drops
         if excess > 0:
             self.keep(slice(excess, None))
             self.clipped += excess

@@ -1,70 +1,21 @@
 """Drops that reach the floor or, in side view, the top of a solid."""
 
 import math
-from functools import lru_cache
 
 import numpy as np
 
 from retroblood.arrays import Array
 from retroblood.level.rays import pixel
-from retroblood.level.terrain import ABSORB, OUTSIDE, WALL
-from retroblood.motion.drops import KIND, SIZE, UNITS, VX, VZ, Z
+from retroblood.level.terrain import ABSORB, NO_FLOOR
+from retroblood.motion.drops import KIND, UNITS, Z, volume_of
 from retroblood.motion.pools import Pools
-from retroblood.store import marks, shapes
+from retroblood.motion.stars import as_chips, star_shapes
+from retroblood.store import marks
 from retroblood.store.clock import DRY, kind_of, tint_of
 from retroblood.store.puddles import JOIN_REACH, radius_of
 from retroblood.store.store import Store
 
 _DEEP = 150  # units in a tile
-_SPLAY = 4.0  # a star is this many sizes larger than its drop
-_STRETCH_CUTS = np.sqrt(shapes.STRETCHES[1:] * shapes.STRETCHES[:-1])
-
-
-def stain_size(drops: Array, largest: int) -> Array:
-    size: Array = np.minimum(np.maximum(drops[SIZE] + _SPLAY, 0), largest).astype(np.int32)
-    return size
-
-
-def _star_table() -> Array:
-    """[size, stretch, heading]. Odd sizes are the second variant of the even ones, which halves
-    the stamps to make."""
-    size, stretch, heading = np.ogrid[: shapes.LARGEST_STAR + 2, :8, :17]
-    stars: Array = (size & 30) << 8 | (size & 1) << 7 | stretch << 4 | heading - 8 & 15
-    return stars.astype(np.int32)
-
-
-_STARS = _star_table()
-_SIZE_CUTS = np.arange(1, len(_STARS), dtype=np.float32) - _SPLAY
-_HEADING_CUTS = (np.arange(16) - 7.5) * np.pi / 8
-
-
-@lru_cache(maxsize=8)
-def _slant_cuts(slant: float) -> Array:
-    """The squared cotangents of impact at which a star gets longer."""
-    cuts: Array = ((_STRETCH_CUTS - 1) / max(slant, 1e-20) + 1) ** 2 - 1
-    return cuts
-
-
-def star_shapes(store: Store, drops: Array) -> Array:
-    """A star points the way its drop flew. Width over length is the sine of the angle of impact."""
-    speed = drops[VX : VZ + 1] / store.unit
-    heading = _HEADING_CUTS.searchsorted(np.arctan2(speed[1], speed[0]))
-    speed *= speed
-    stretch = _slant_cuts(store.config.slant).searchsorted(
-        (speed[0] + speed[1]) / (speed[2] + 1e-9)
-    )
-    stars: Array = _STARS[_SIZE_CUTS.searchsorted(drops[SIZE]), stretch, heading]
-    return stars
-
-
-def as_chips(store: Store, kinds: Array, shape: Array) -> Array:
-    """Solid kinds lie where they fall, at their own size."""
-    solid = [record.solid for record in store.kind_records]
-    if not any(solid):
-        return shape
-    size = np.maximum(shapes.size_of(shape) - int(_SPLAY), 0)
-    chips = shapes.shape_of(shapes.CHIP, size, shapes.pose_of(shape) & 15)
-    return np.where(np.take(solid, kinds), chips, shape)
 
 
 class Floors:
@@ -80,17 +31,17 @@ class Floors:
         flags = terrain.at(x, y) if terrain.has_detail else terrain.cells_at(u, v)
         swallowed = drops[:, :0]
         if len(flags.nonzero()[0]):
-            held = flags & (WALL | ABSORB | OUTSIDE) == 0
-            swallowed = drops[:, flags & (WALL | ABSORB | OUTSIDE) == ABSORB]
-            absorbed = int(swallowed[UNITS].sum(dtype=np.float64))
+            held = flags & NO_FLOOR == 0
+            swallowed = drops[:, flags & NO_FLOOR == ABSORB]
+            absorbed = volume_of(swallowed)
             store.ledger.absorbed += absorbed
-            store.ledger.removed += int(drops[UNITS, ~held].sum(dtype=np.float64)) - absorbed
+            store.ledger.removed += volume_of(drops[:, ~held]) - absorbed
             drops, x, y, u, v = drops[:, held], x[held], y[held], u[held], v[held]
         kinds = drops[KIND].astype(np.int32)
         shape = as_chips(store, kinds, star_shapes(store, drops))
         records = marks.new_marks(x, y, shape, tint_of(store.clock.now, kinds))
         self.soak_all(drops, x, y, u, v, records)
-        rows = store.blocks.rows_of(u, v)
+        rows = store.blocks.rows_of_marks(records, u, v)
         if len(deep := (store.puddles.amount[v, u] >= _DEEP).nonzero()[0]):
             for i, mark in zip(deep.tolist(), records.take(deep, 0).tolist(), strict=True):
                 if self._sinks(mark, u.item(i), v.item(i)):

@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from retroblood.level.rays import in_sight
-from retroblood.level.terrain import ABSORB, DETAILED, OUTSIDE, WALL
+from retroblood.level.terrain import DETAILED, NO_FLOOR, WALL
 from retroblood.motion.spots import SPOT, Spot, Spots
 from retroblood.store.puddles import JOIN_REACH, VISIBLE, Puddle
 from retroblood.store.removal import CHORE_TICKS
@@ -15,6 +15,7 @@ from retroblood.store.store import Store
 
 _TRICKLE_SHARE = 0.1  # of the spots along a ledge
 _RIM_LEAD = 0.25  # tiles by which a pool's rim shows ahead of its spots
+_ONE_SPLASH = 200  # units
 _KEPT_SOURCES = 64
 
 
@@ -67,8 +68,24 @@ class Pools:
         old = store.puddles.at(x, y, *store.level.projection.tile_of(x, y), JOIN_REACH)
         seed = int(self._dice.integers(1 << 30))
         pool = Pool(x, y, old.kind if old else kind, seed, volume, store.clock.tick, ticks, age)
+        self._begin_in_one_tile(pool)
         if self._pour(pool):
             self.active.append(pool)
+
+    def _begin_in_one_tile(self, pool: Pool) -> None:
+        """Shared among four tiles, a pool's first blood would be too little to show."""
+        store = self._store
+        tile = store.level.projection.tile_of(pool.x, pool.y)
+        there = store.puddles.tiles.get(tile)
+        if store.level.view == "side" or (there and there.amount >= VISIBLE):
+            return
+        units = pool.due(store.clock.tick)
+        if units <= _ONE_SPLASH and (
+            puddle := store.puddles.open(pool.x, pool.y, *tile, pool.kind)
+        ):
+            pool.poured = store.puddles.feed(puddle, units, 4 * units, pool.age)
+            store.ledger.spilled += pool.poured
+            store.puddles.show(puddle)
 
     def pass_on(self, puddle: Puddle, units: int) -> None:
         """Spread what a full tile cannot take."""
@@ -109,7 +126,8 @@ class Pools:
         store.ledger.spilled += left
         touched: dict[Puddle, None] = {}
         trickles = fresh and not pool.age and store.level.view == "side"
-        while left and (spot := pool.spots.get(pool.cursor)):
+        furthest = self._furthest_spot(pool)
+        while left and pool.cursor < furthest and (spot := pool.spots.get(pool.cursor)):
             pool.cursor += 1
             if pool.spots.ledge_ends:
                 left -= self._spill_over(pool, spot, left)
@@ -125,7 +143,7 @@ class Pools:
                 if trickles and (pool.cursor**2 + pool.seed) * 0.618 % 1 < _TRICKLE_SHARE:
                     self.edges.trickle(spot[0], spot[1], pool.kind)
         left -= self._spill_over(pool, None, left)
-        store.ledger.absorbed += left  # hemmed in on every side, it soaks away
+        store.ledger.absorbed += left  # hemmed in, or as wide as it may get, it soaks away
         if fresh:
             for puddle in touched:
                 store.puddles.show(puddle)
@@ -134,6 +152,13 @@ class Pools:
                 if indices[0] < pool.cursor and (passed := store.puddles.tiles.get(tile)):
                     passed.fed = store.clock.tick
         return pool.poured < pool.volume
+
+    def _furthest_spot(self, pool: Pool) -> float:
+        """Kills on one spot make a pool as large as the cap, wherever the blocks lie."""
+        cap = self._store.config.block_cap
+        if cap is None or self._store.level.view == "side":
+            return math.inf
+        return max(cap, 2 * pool.volume) / SPOT
 
     def _soak(self, pool: Pool, puddle: Puddle, spot: Spot, units: int, fresh: bool) -> int:
         held = puddle.amount
@@ -152,13 +177,13 @@ class Pools:
         terrain, tile = level.terrain, (puddle.u, puddle.v)
         if (x, y) == (puddle.x, puddle.y) or level.projection.tile_of(x, y) != tile:
             return
-        if level.view == "side" and terrain.at_pixel(x, y + 1) & (WALL | ABSORB | OUTSIDE) != WALL:
+        if level.view == "side" and terrain.at_pixel(x, y + 1) & NO_FLOOR != WALL:
             return
         if (
             terrain.has_detail
             and terrain.cells[tile[::-1]] >= DETAILED
             and (
-                terrain.at_pixel(x, y) & (WALL | ABSORB | OUTSIDE)
+                terrain.at_pixel(x, y) & NO_FLOOR
                 or not in_sight(terrain, puddle.x + 0.5, puddle.y + 0.5, x + 0.5, y + 0.5)
             )
         ):

@@ -1,6 +1,7 @@
 """Things that move and carry their own stains: doors, crates, lifts and sprites."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,7 @@ class Carrier:
         self.angle = 0.0
         self.height = 0.0  # tiles; 0 catches nothing
         self.base: float | None = None
+        self.holder: Callable[[], object] | None = None  # a weak reference: it goes when that does
         self.was = -2, self.center  # the last tick on which it met drops, and where it then stood
 
     @property
@@ -41,7 +43,7 @@ class Carrier:
 
     def follow(self) -> None:
         if self.anchor and self.row:
-            position = self.anchor.position()
+            position = None if self.holder and self.holder() is None else self.anchor.position()
             if position is None:
                 self.remove()
             else:
@@ -96,11 +98,38 @@ def _pose(place: tuple[Array, Array, int]) -> Array:
     return pose
 
 
-def size_of(name: str, source: Any) -> tuple[int, int]:
+def _size_of(name: str, source: Any) -> tuple[int, int]:
     left, top, right, bottom = checks.rectangle(name, source)
     sides = (math.ceil(right - left), math.ceil(bottom - top))
     width, height = (checks.whole(f"each side of {name}", side, 1, MAX_SIDE) for side in sides)
     return width, height
+
+
+def attach(
+    store: Store,
+    carriers: list[Carrier],
+    source: Any,
+    angle: Any,
+    height: Any,
+    base: Any,
+    name: Any,
+) -> Carrier:
+    """Attach a prop. One that a save left under this name gets its stains back."""
+    size = _size_of("source", source)
+    left, top, right, bottom = checks.rectangle("source", source)
+    center = (left + right) / 2, (top + bottom) / 2
+    anchor = Anchor("source", source if hasattr(source, "rect") else center)
+    angle, height = checks.number("angle", angle, -1e9, 1e9), checks.number("height", height)
+    base = None if base is None else checks.number("base", base, 1, MAX_SIDE)
+    name = checks.optional("name", name, str)
+    named = [other for other in carriers if name and other.row and other.name == name]
+    if named and named[0].anchor:
+        raise checks.wrong_value("name", name, "one that no other prop has")
+    carrier = named[0] if named else Carrier(store, name, size)
+    carrier.anchor, carrier.center, carrier.size = anchor, center, size
+    carrier.angle, carrier.height, carrier.base = angle, height, base
+    carriers[:] = [other for other in carriers if other is not carrier] + [carrier]
+    return carrier
 
 
 def catch(store: Store, carriers: list[Carrier], drops: air.Drops) -> Array:
@@ -111,7 +140,7 @@ def catch(store: Store, carriers: list[Carrier], drops: air.Drops) -> Array:
     reach = np.array([math.hypot(*carrier.size) / 2 for carrier in carriers]) + np.hypot(*moves)
     centres = np.array([carrier.center for carrier in carriers]).T
     near = (centres + reach > low.min(1)[:, None]) & (centres - reach < high.max(1)[:, None])
-    liquid = ~np.take([kind.solid for kind in store.kind_records], start[air.KIND].astype(np.int64))
+    liquid = ~store.are_solid(start[air.KIND])
     first = np.full(len(drops), np.inf)
     owner = np.full(len(drops), -1)
     for index in near.all(0).nonzero()[0].tolist():

@@ -10,7 +10,7 @@ from retroblood.box import Box
 from retroblood.level import Level
 from retroblood.level.faces import BACK, GROUND
 from retroblood.level.footing import NO_FOOT, foot_line
-from retroblood.level.terrain import ABSORB, OUTSIDE, WALL
+from retroblood.level.terrain import ABSORB, NO_FLOOR, WALL
 from retroblood.motion.blots import new_blots, paint_blots
 from retroblood.motion.drops import bead
 from retroblood.motion.floors import Floors
@@ -63,7 +63,7 @@ class Runs:
         self._store, self._dice, self._floors = store, dice, floors
         self._side = store.level.view == "side"
         self.active: list[Run] = []
-        self.beads: list[Array] = []  # drops that join the air on this tick
+        self.waiting: list[Array] = []  # drops that join the air on this tick
 
     def plan(self, place: Place, side: int, runner: bool) -> Run | None:
         """A run from a place, unless the wall is too short there or the way is taken."""
@@ -134,7 +134,7 @@ class Runs:
         for number in range(count):
             share = units * (number + 1) // count - units * number // count
             ticks = 8 + 4 * number + int(self._dice.integers(4))
-            self.beads.append(bead(x + 0.5, y + 0.5, BEAD_SIZE, kind, share, ticks))
+            self.waiting.append(bead(x + 0.5, y + 0.5, BEAD_SIZE, kind, share, ticks))
 
     def _trails_near(self, place: Place, lane: float) -> Array:
         """The wet trails that pass within `lane` tiles of a place, or start a little below it."""
@@ -167,7 +167,7 @@ class Runs:
         column, rows = np.array([x]), np.arange(y, y + int(_LONGEST * self._store.rise) + 1)
         stopped = level.faces.at(column, rows) != (BACK if z else GROUND)
         if side:
-            stopped |= level.terrain.at(column + side, rows) & (WALL | ABSORB | OUTSIDE) > 0
+            stopped |= level.terrain.at(column + side, rows) & NO_FLOOR > 0
         stopped[-1] = True
         return int(stopped.argmax())
 
@@ -242,7 +242,7 @@ class Runs:
     def _gather(self, x: int, y: int, kind: int, units: int) -> None:
         """Blood collects along the foot of a wall, from the open pixel (x, y)."""
         store, level = self._store, self._store.level
-        if level.terrain.at_pixel(x, y) & (WALL | ABSORB | OUTSIDE):
+        if level.terrain.at_pixel(x, y) & NO_FLOOR:
             store.ledger.absorbed += units
             return
         slope = shapes.FLAT if self._side else slope_at(level, x, y)

@@ -18,7 +18,6 @@ from retroblood.store.store import Store
 # A waiting spray is a row of numbers. Five of them are ranges, which each drop draws from.
 _X, _Y, _KIND, _CARRY_X, _CARRY_Y, _COUNT, _VOLUME = range(7)
 _LOWS, _HIGHS = slice(7, 12), slice(12, 17)
-SPRAY_FIELDS = 17
 Spray = tuple[float, ...]
 _RADIANS = math.pi / 180
 _PARCEL = 4  # units: a thin spray puts its blood in a few drops, since each such costs more to land
@@ -164,8 +163,8 @@ class Sprays:
         each = sprays.repeat([int(spray[_COUNT]) for spray in waiting], 1)
         rolls = self._dice.random((5, each.shape[1]))
         towards_back = rolls[2].copy() if self._store.level.view == "side" else None
-        rolls[4] *= rolls[4]
-        rolls[4] *= rolls[4]  # so most drops are fine, and the odd one is big
+        rolls[4] *= 1 - 0.5 * rolls[1] ** 3  # the quickest drops are never the big ones
+        rolls[4] *= rolls[4] * rolls[4]  # most are fine
         rolls *= each[_HIGHS]
         rolls += each[_LOWS]
         angle, speed, _, lift, size = rolls

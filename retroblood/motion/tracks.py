@@ -1,6 +1,7 @@
 """Footprints and drag marks."""
 
 import math
+from collections import deque
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,6 +21,7 @@ _FOOT_GAP = 0.11  # tiles from the line of walking
 _JUMP = 4.0  # tiles in one call: further than this is a teleport
 _LOAD = 4  # units that feet take from a pool
 _DRAG_TILES = 0.5  # a smear's length, as a share of a trail of prints
+_MAX_STEPS = 1 << 14  # that wait for a tick, should a game walk while time stands still
 _IDLE_TICKS = 10 * TICKS_PER_SECOND
 _PRINT_SIZE, _SMEAR_SIZE = 18, 20
 
@@ -43,7 +45,7 @@ class Tracks:
         self._unit = store.level.projection.unit
         self._side = store.level.view == "side"
         self._tracks: dict[Any, _Track] = {}
-        self._steps: list[tuple[_Track, float, float, float, float]] = []
+        self._steps: deque[tuple[_Track, float, float, float, float]] = deque(maxlen=_MAX_STEPS)
 
     def __len__(self) -> int:
         return len(self._tracks)
@@ -53,8 +55,7 @@ class Tracks:
         return sum(track.units for track in self._tracks.values())
 
     def move(self, owner: Any, x: float, y: float, dragged: bool) -> None:
-        # Names and numbers count by value, and everything else by identity.
-        key = (owner,) if type(owner) in (str, int) else _key_of(owner)
+        key = _key_of(owner)
         track = self._tracks.get(key)
         if track is None:
             self._tracks[key] = _Track(owner, dragged, x, y, self._store.clock.tick)
@@ -146,10 +147,9 @@ class Tracks:
 
 
 def _key_of(owner: Any) -> Any:
-    if isinstance(owner, str | int | float | tuple | frozenset | bytes | np.generic):
-        try:
-            hash(owner)
-        except TypeError:
-            return id(owner)
-        return (owner,)
-    return id(owner)
+    """Equal names are one walker. What cannot be hashed counts by identity."""
+    try:
+        hash(owner)
+    except TypeError:
+        return id(owner)
+    return (owner,)

@@ -8,7 +8,7 @@ from retroblood.arrays import Array
 from retroblood.level.faces import BACK, GROUND
 from retroblood.level.footing import NO_FOOT, foot_line
 from retroblood.level.rays import in_sight, pixel
-from retroblood.level.terrain import ABSORB, OUTSIDE, WALL
+from retroblood.level.terrain import ABSORB, NO_FLOOR, OUTSIDE, WALL
 from retroblood.motion import drops as air
 from retroblood.motion.blots import (
     Growth,
@@ -19,8 +19,9 @@ from retroblood.motion.blots import (
     size_of_bulk,
     slanted,
 )
-from retroblood.motion.floors import Floors, as_chips
+from retroblood.motion.floors import Floors
 from retroblood.motion.runs import Place, Runs, slope_at
+from retroblood.motion.stars import as_chips
 from retroblood.store import shapes
 from retroblood.store.clock import BIRTH_SHIFT, TICKS_PER_SECOND, WET, birth_of, kind_of
 from retroblood.store.marks import BULK, SHAPE, TINT, UNITS, X, Y, Z
@@ -49,7 +50,7 @@ class Walls:
         top = level.wall_height
         # Drops above a low wall are spread over its upper half, and not lined up on its edge.
         height = np.where(height > top, top - height * 7 % (top // 2 + 1), np.maximum(height, 1))
-        shown = (top > 0) & level.faces.can_hold(x, y, height) & ~self._solid(drops)
+        shown = (top > 0) & level.faces.can_hold(x, y, height) & ~store.are_solid(drops[air.KIND])
         shown &= level.terrain.at(x, y) & OUTSIDE == 0
         if not shown.all():
             fallen = drops[:, ~shown]
@@ -92,8 +93,8 @@ class Walls:
         x, y = pixel(drops[: air.Z]) - FACING_STEPS[facing, :, None]
         held: Array = store.level.faces.at(x, y) == GROUND
         swallowed: Array = ~held & (terrain.at(x, y) & ABSORB > 0)
-        store.ledger.absorbed += int(drops[air.UNITS, swallowed].sum(dtype=np.float64))
-        store.ledger.removed += int(drops[air.UNITS, ~held & ~swallowed].sum(dtype=np.float64))
+        store.ledger.absorbed += air.volume_of(drops[:, swallowed])
+        store.ledger.removed += air.volume_of(drops[:, ~held & ~swallowed])
         drops, x, y = drops[:, held], x[held], y[held]
         hits = hits_of(store, drops, (x, y, GROUND), CRUST, (x + y) % 4 << 4 | facing)
         if facing == FACING_UP:
@@ -105,24 +106,19 @@ class Walls:
     def _lay_on_ledge(self, drops: Array, hits: Array, x: Array, y: Array) -> None:
         store = self._store
         hits[:, SHAPE] = as_chips(store, drops[air.KIND].astype(np.int32), hits[:, SHAPE])
-        covered = store.level.terrain.at(x, y) & (WALL | ABSORB | OUTSIDE) > 0
+        covered = store.level.terrain.at(x, y) & NO_FLOOR > 0
         hits[~covered, UNITS] = drops[air.UNITS, covered] = 0
         self._floors.soak_all(drops, x, y, *store.level.projection.tile_of(x, y), hits)
-        rows, chips = store.blocks.rows_at(x, y + 1), self._solid(drops)
+        rows, chips = store.blocks.rows_at(x, y + 1), store.are_solid(drops[air.KIND])
         hits[chips, BULK] = 0
         store.marks.add(rows[chips], hits[chips])
         if not chips.all():
             paint_blots(store, rows[~chips], hits[~chips], 0.5, _LARGEST_ON_LEDGE)
 
-    def _solid(self, drops: Array) -> Array:
-        solid = [record.solid for record in self._store.kind_records]
-        which: Array = np.take(solid, drops[air.KIND].astype(np.int32))
-        return which
-
     def _paint_or_lose(self, drops: Array, hits: Array) -> None:
         store = self._store
         sticks = store.level.faces.can_hold(*hits[:, :SHAPE].T.astype(np.int64))
-        sticks &= ~self._solid(drops)
+        sticks &= ~store.are_solid(drops[air.KIND])
         store.ledger.removed += int(hits[~sticks, UNITS].sum())
         if sticks.any():
             self._paint(hits[sticks])

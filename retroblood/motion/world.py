@@ -2,18 +2,15 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
-from retroblood import checks
 from retroblood.arrays import Array
 from retroblood.box import Box
 from retroblood.config import Config
 from retroblood.level import Level
 from retroblood.motion import drops as air
 from retroblood.motion import props
-from retroblood.motion.anchors import Anchor
 from retroblood.motion.bodies import Body
 from retroblood.motion.emitters import Emitter
 from retroblood.motion.events import Event, Landing, LimitHit
@@ -92,6 +89,7 @@ class World:
     def take_turn(self, seconds: float) -> None:
         """Time passes, and then whatever is still in the air lands."""
         self.advance(seconds)
+        self.tracks.tread()
         self._settle(_SETTLING_TICKS)
         self._tell_limits()
 
@@ -125,7 +123,7 @@ class World:
         removal.fade(self.store, everywhere=True)
         self.tracks.forget_idle()
         self.store.refresh_ages()
-        self.release_beads()
+        self.launch_waiting()
         waiting = self.pools.active or self.sprays.delayed or self.store.fade_order
         if self.store.clock.tick > _LAST_TICK and not waiting:
             self.tracks.clear()
@@ -156,12 +154,12 @@ class World:
             self.tracks.forget_idle()
             store.refresh_ages()
         if (launched := self.sprays.launch()) is not None:
-            self.runs.beads.append(launched)
-        self.release_beads()
+            self.runs.waiting.append(launched)
+        self.launch_waiting()
 
-    def release_beads(self) -> None:
-        self.drops.aim(*self.runs.beads)
-        self.runs.beads.clear()
+    def launch_waiting(self) -> None:
+        self.drops.aim(*self.runs.waiting)
+        self.runs.waiting.clear()
 
     def guarded(self, action: Callable[..., object], *arguments: object) -> None:
         """The game's own code runs here. If it raises, the tick is finished before it hears."""
@@ -198,7 +196,7 @@ class World:
             groups = [(end, drops[:, outcome == end]) for end in np.unique(outcome).tolist()]
         for end, group in groups:
             if end == air.LOST:
-                self.store.ledger.removed += int(group[air.UNITS].sum(dtype=np.float64))
+                self.store.ledger.removed += air.volume_of(group)
             elif end == air.LANDED and not side:
                 landed, swallowed = self.floors.land(group)
                 self._tell("floor", landed)
@@ -237,24 +235,6 @@ class World:
                 self.events.append(LimitHit(name, total - told))
         self._limits_told = self.limits_hit
 
-    def carry(self, source: Any, angle: Any, height: Any, base: Any, name: Any) -> props.Carrier:
-        """Attach a prop. One that a save left under this name gets its stains back."""
-        size = props.size_of("source", source)
-        left, top, right, bottom = checks.rectangle("source", source)
-        center = (left + right) / 2, (top + bottom) / 2
-        anchor = Anchor("source", source if hasattr(source, "rect") else center)
-        angle, height = checks.number("angle", angle, -1e9, 1e9), checks.number("height", height)
-        base = None if base is None else checks.number("base", base, 1, props.MAX_SIDE)
-        name = checks.optional("name", name, str)
-        named = [other for other in self.carriers if name and other.row and other.name == name]
-        if named and named[0].anchor:
-            raise checks.wrong_value("name", name, "one that no other prop has")
-        carrier = named[0] if named else props.Carrier(self.store, name, size)
-        carrier.anchor, carrier.center, carrier.size = anchor, center, size
-        carrier.angle, carrier.height, carrier.base = angle, height, base
-        self.carriers = [other for other in self.carriers if other is not carrier] + [carrier]
-        return carrier
-
     def retire(self) -> None:
         """Another world has taken this one's place, so what the game holds of it stops."""
         for source in self.sources:
@@ -263,8 +243,9 @@ class World:
             carrier.remove()
 
     def clean(self, box: Box | None) -> None:
-        """Wipe a box of map pixels and stop what would stain it again, or wipe everything."""
+        """Wipe a box of map pixels and stop the pools that start in it, or wipe everything."""
         removal.clean(self.store, box)
+        self.store.refresh_ages()
         if box is None:
             self.pools.active.clear()
             self.runs.active.clear()

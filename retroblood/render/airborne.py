@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from retroblood.arrays import Array, counting
+from retroblood.arrays import Array, counting, newest
 from retroblood.box import NOWHERE, Box
 from retroblood.level.faces import WALL_TOP
 from retroblood.level.rays import pixel
@@ -28,7 +28,7 @@ _TAIL_AT = np.array([1, 2 * droplets.TAIL_STEPS + 1], np.int32)[:, None] * np.ar
 _NONE = np.zeros(0, np.intp)
 
 
-class Strokes(NamedTuple):
+class DropPixels(NamedTuple):
     """One frame's drop pixels, furthest first if asked. Spot 0 stands for those not shown."""
 
     spots: Array
@@ -87,7 +87,7 @@ class Airborne:
         key = scale, steps, shader
         if key not in self._looks:
             look = _Look(self._store.level.projection.unit[0], scale, steps, shader)
-            self._looks = dict(list(self._looks.items())[-3:]) | {key: look}
+            self._looks = newest(self._looks, 3) | {key: look}
         return self._looks[key]
 
     def _paths(self, frame: Frame) -> Array:
@@ -136,7 +136,7 @@ class Airborne:
         stamp = _TAIL_AT[X].take(tail[X], mode="clip") + size * droplets.TAILS
         stamp += _TAIL_AT[Y].take(tail[Y], mode="clip")
         self._lay(look, shader, stamp)
-        self._note_edges(look, (beyond > edge - margin).nonzero()[0])
+        self._note_edges(look, view, (beyond > edge - margin).nonzero()[0])
 
     def _lay(self, look: _Look, shader: Shader, stamp: Array) -> None:
         """List every pixel of every drop: its owner, its offset from that, and its colour."""
@@ -155,19 +155,29 @@ class Airborne:
         first: Array = self._drops.state[KIND].take(self._near).astype(np.intp) * len(DROP_SHADES)
         return first
 
-    def _note_edges(self, look: _Look, drops: Array) -> None:
+    def _note_edges(self, look: _Look, view: Box, drops: Array) -> None:
         """These drops may cross the edge of the view, so each of their pixels must be tested."""
         self._edge = _NONE
         if len(drops):
             counts = self._counts.take(drops)
             self._edge = (self._ends.take(drops) - counts.cumsum()).repeat(counts)
             self._edge += counting(len(self._edge))
+            self._view_size = np.array([[view.width], [view.height]], np.uint32)
             self._edge_owner = self._owner.take(self._edge)
             self._edge_places = look.places.take(self._entry.take(self._edge), 1)
 
-    def strokes(self, frame: Frame, shader: Shader, between: float, by_depth: bool) -> Strokes:
+    def strokes(self, frame: Frame, shader: Shader, between: float, by_depth: bool) -> DropPixels:
         view, steps = frame.view, steps_of(frame.surface)
-        tick = self._drops.revision, frame.scale, steps, shader, view.width, view.height, by_depth
+        left, top, right, bottom = view
+        tick = (
+            self._drops.revision,
+            frame.scale,
+            steps,
+            shader,
+            right - left,
+            bottom - top,
+            by_depth,
+        )
         if tick != self._tick or not self._area.encloses(view):
             self._tick, self._look = tick, self._look_for(frame.scale, steps, shader)
             self._prepare(frame, shader, by_depth)
@@ -176,15 +186,17 @@ class Airborne:
         place = self._step * share
         place += self._from
         place >>= 2 * _BITS
-        place[X] += self._centre[X] - view.left
-        place[Y] += self._centre[Y] - view.top
-        start = place[Y] * np.int64(steps[0]) + (place[X] if steps[1] == 1 else place[X] * steps[1])
-        spots = start.take(self._owner, mode="wrap")
+        column, row = place[X], place[Y]
+        column += self._centre[X] - left
+        row += self._centre[Y] - top
+        start = row * steps[0]
+        start += column if steps[1] == 1 else column * steps[1]
+        spots = start.astype(np.intp).take(self._owner, mode="wrap")
         spots += self._offset
-        corner = self._clip(spots, place, view) if len(self._edge) else _NONE
+        corner = self._clip(spots, place) if len(self._edge) else _NONE
         values = self._values
         if frame.is_lit or self._store.level.faces.hides:
-            x, y = place[X] + view.left, place[Y] + view.top
+            x, y = column + left, row + top
             height = self._heights(share / (1 << _BITS))
             if self._store.level.faces.hides:
                 shown = self._in_front(x, y, height).take(self._owner)
@@ -192,16 +204,14 @@ class Airborne:
                 corner = corner[shown[corner]]
             if frame.is_lit:
                 values = self._lit(frame, shader, x, y + pixel(height * frame.scale[1]))
-        return Strokes(spots, values, corner, self._depth, self._ends)
+        return DropPixels(spots, values, corner, self._depth, self._ends)
 
-    def _clip(self, spots: Array, place: Array, view: Box) -> Array:
+    def _clip(self, spots: Array, place: Array) -> Array:
         pixels = place.take(self._edge_owner, 1)
         pixels += self._edge_places
-        x, y = pixels.view(np.uint32)  # so that left of the view is beyond it too
-        outside = x >= view.width
-        outside |= y >= view.height
-        spots[self._edge.compress(outside)] = 0
-        corner: Array = self._edge.compress(x | y == 0)
+        outside = pixels.view(np.uint32) >= self._view_size  # unsigned, so left of it is beyond it
+        spots[self._edge.compress(outside[X] | outside[Y])] = 0
+        corner: Array = self._edge.compress(pixels[X] | pixels[Y] == 0)
         return corner
 
     def _heights(self, share: float) -> Array:

@@ -5,6 +5,7 @@ from typing import Any
 import pygame
 
 from retroblood import checks
+from retroblood.arrays import newest
 from retroblood.box import NOWHERE, Box
 from retroblood.render.field import Field, box_round
 from retroblood.render.frame import Frame
@@ -118,9 +119,7 @@ class Backdrop:
             self._spans_level &= not store.level.wall_height
         if self._spans_level and store.config.pixel_size == 1 and frame.scale[0] > 0.5:
             return True
-        (across, down), (left, top, right, bottom) = frame.scale, frame.view
-        seen = Box.around(left / across, top / down, right / across, bottom / down)
-        return Box(0, 0, *self._image.get_size()).encloses(seen)
+        return Box(0, 0, *self._image.get_size()).encloses(frame.seen)
 
     def _in_format_of(self, surface: pygame.Surface) -> pygame.Surface:
         image = self._image
@@ -137,7 +136,7 @@ class Backdrop:
             return
         key = frame.scale, view.width, view.height
         if key not in self._plain:
-            self._plain = dict(list(self._plain.items())[-1:])  # this and one other, for a minimap
+            self._plain = newest(self._plain, 1)  # this and one other, for a minimap
             self._plain[key] = sheet = Sheet(image, frame.scale, box_round(view, key[1:]))
             sheet.surface.set_colorkey(image.get_colorkey())
             sheet.surface.set_alpha(image.get_alpha())

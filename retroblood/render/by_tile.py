@@ -94,7 +94,7 @@ class TileFrame:
         self._pieces = pieces = self._kept.views.of(wider)
         pieces.follow(wider.view)
         self._floors, self._walls = pieces.floors, pieces.walls
-        self._shader, self._key = self._painter.shader(frame), frame.color_key
+        self._shader, self._key = self._painter.shader_for(frame.surface), frame.color_key
         self._steps, self._shading = steps_of(frame.surface), (self._shader, self._key)
         self._unlit = None if frame.is_lit else self._shader
         self._shift = frame.corner[0] - view.left, frame.corner[1] - view.top
@@ -126,6 +126,7 @@ class TileFrame:
         """The image to draw for a floor tile: a stained copy, or `image` itself if it is clean.
 
         `at` is where the tile's ground rectangle lies in the image: by default, at the top.
+        Copies are kept by the image's identity, so to change a tile's art, pass a new Surface.
         """
         piece = self._floors.get(tile if type(tile) is tuple else _tile(tile))
         if piece is None:

@@ -12,6 +12,7 @@ from retroblood.box import Box
 from retroblood.errors import BadValueError
 from retroblood.level import Level
 from retroblood.palette import LightTable
+from retroblood.palette.surfaces import key_index
 from retroblood.render.raster import Scale
 
 MAX_SIDE = 16384
@@ -73,9 +74,7 @@ class Frame:
         else:
             self.light = _light_array(name, light, level.size, "tile")
             # Only the tiles in view, or a large level would make every frame slow.
-            (across, down), (left, top, right, bottom) = self.scale, self.view
-            seen = Box.around(left / across, top / down, right / across, bottom / down)
-            seen = seen._replace(bottom=seen.bottom + level.wall_height + 1)
+            seen = self.seen._replace(bottom=self.seen.bottom + level.wall_height + 1)
             tiles = level.projection.tiles_under(seen).overlap(level.terrain.tiles)
             if tiles.area:
                 _check_rows(name, self.light[tiles.within(level.terrain.tiles)], lights)
@@ -90,6 +89,12 @@ class Frame:
         if isinstance(self.light, np.ndarray):
             return _pick(self.light, tiles())
         return self.light
+
+    @property
+    def seen(self) -> Box:
+        """The map pixels in view."""
+        (across, down), (left, top, right, bottom) = self.scale, self.view
+        return Box.around(left / across, top / down, right / across, bottom / down)
 
     @property
     def size(self) -> tuple[int, int]:
@@ -107,15 +112,7 @@ def color_key_of(surface: pygame.Surface) -> int | None:
         return None
     if surface.get_bytesize() > 1:
         return surface.map_rgb(key) & 0xFFFFFFFF
-    # pygame reports the key as a colour, which several indices may share.
-    twins = [index for index, color in enumerate(surface.get_palette()) if color[:3] == key[:3]]
-    if len(twins) > 1:
-        probe = surface.subsurface(0, 0, 1, 1).copy()
-        for index in twins:
-            probe.fill(index)
-            if not pygame.mask.from_surface(probe).count():
-                return index
-    return twins[0]
+    return key_index(surface)
 
 
 def _pick(array: Array, flat: Array) -> Array:

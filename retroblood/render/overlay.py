@@ -41,14 +41,14 @@ def _as_items(strips: Array) -> Array:
     return strips.view(f"V{STRIP * strips.itemsize}").ravel()
 
 
-def _fetch(strips: Array, index: Array, out: Array) -> None:
+def _gather(strips: Array, index: Array, out: Array) -> None:
     if strips.flags.c_contiguous:
         strips.take(index, out=out, mode="wrap")
     else:
         out[:] = strips[index]
 
 
-def _store(strips: Array, index: Array, values: Array) -> None:
+def _scatter(strips: Array, index: Array, values: Array) -> None:
     first = strips[:1].copy()
     if strips.flags.c_contiguous:
         strips.put(index, values)
@@ -88,12 +88,12 @@ class Overlay:
         with Pixels(frame.surface, frame.corner) as pixels:
             floor = self._floor[:size]
             if self._any_whole:
-                _fetch(pixels.strips(self._phase, self._item), self._whole, _as_items(floor))
+                _gather(pixels.strips(self._phase, self._item), self._whole, _as_items(floor))
             floor.reshape(-1)[self._cut_lanes] = pixels.read(self._cut)
             self._shade(frame, shader, floor, changed, key)
             if self._any_whole:
                 shaded = _as_items(self._shaded[:size])
-                _store(pixels.strips(self._phase, self._item), self._whole, shaded)
+                _scatter(pixels.strips(self._phase, self._item), self._whole, shaded)
             pixels.write(self._cut, self._shaded.take(self._cut_lanes))
         self._known = size
 

@@ -5,10 +5,11 @@ from typing import Any
 import pygame
 
 from retroblood import checks
+from retroblood.arrays import newest
 from retroblood.errors import BadValueError
 from retroblood.motion.world import World
 from retroblood.palette import LightTable, Palette
-from retroblood.render.airborne import Airborne, Strokes
+from retroblood.render.airborne import Airborne, DropPixels
 from retroblood.render.frame import Frame
 from retroblood.render.overlay import Overlay
 from retroblood.render.pixels import Format, format_of
@@ -21,9 +22,10 @@ _MAX_SHADERS = 8
 
 
 class Painter:
-    def __init__(self, world: World, palette: Palette | None, lights: LightTable | None) -> None:
+    def __init__(self, world: World) -> None:
         self.visible = True
-        self.palette, self.lights = palette, lights
+        self.palette: Palette | None = None
+        self.lights: LightTable | None = None
         self._own_palettes: list[tuple[list[pygame.Color], Palette]] = []
         self.use(world)
 
@@ -66,20 +68,19 @@ class Painter:
 
     def draw_stains(self, frame: Frame) -> None:
         if self.shows_stains() and not frame.is_empty:
-            self._overlays.of(frame).draw(frame, self.shader(frame))
+            self._overlays.of(frame).draw(frame, self.shader_for(frame.surface))
 
-    def drop_strokes(self, frame: Frame, by_depth: bool = True) -> Strokes | None:
+    def drop_strokes(self, frame: Frame, by_depth: bool = True) -> DropPixels | None:
         if not (len(self.world.drops.outcome) and self.is_on) or frame.is_empty:
             return None
-        return self._airborne.strokes(frame, self.shader(frame), self.world.between, by_depth)
+        return self._airborne.strokes(
+            frame, self.shader_for(frame.surface), self.world.between, by_depth
+        )
 
     def draw_drops(self, frame: Frame) -> None:
         # Isometric games may draw drops in slices of depth, and must get the same picture.
         if strokes := self.drop_strokes(frame, self.store.level.projection.isometric):
             strokes.draw(frame)
-
-    def shader(self, frame: Frame) -> Shader:
-        return self.shader_for(frame.surface)
 
     def shader_for(self, surface: pygame.Surface, *, on_floor: bool = True) -> Shader:
         """The tables for a surface. Off the floor, the level's art says nothing of brightness."""
@@ -93,7 +94,7 @@ class Painter:
         own = self._palette_of(surface) if form.indexed and self.palette is None else None
         key = form, own, on_floor
         if key not in self._shaders:
-            self._shaders = dict(list(self._shaders.items())[-_MAX_SHADERS:])
+            self._shaders = newest(self._shaders, _MAX_SHADERS)
             self._shaders[key] = self._build(form, own or self.palette, on_floor)
         self._asked, self._answer = asked, self._shaders[key]
         return self._answer
@@ -121,6 +122,6 @@ class Painter:
         stated = config.floor_brightness if on_floor else None
         key = palette if form.indexed else None, stated, on_floor
         if key not in self._reliefs:
-            self._reliefs = dict(list(self._reliefs.items())[-_MAX_SHADERS:])
+            self._reliefs = newest(self._reliefs, _MAX_SHADERS)
             self._reliefs[key] = relief_of(self.store.level.art * on_floor, stated, key[0])
         return Shader(form, self._kinds, config.look, self._reliefs[key], palette, self.lights)

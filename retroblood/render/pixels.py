@@ -42,7 +42,7 @@ class Format:
         if self.size == 2:
             looked_up: Array = self._brightness.take(values)
             return looked_up
-        # One multiplication gathers red + 2 green + blue, six bits of each, in the third byte.
+        # One multiplication gathers red + 2 green + blue, six bits of each, in the top byte.
         floor = values >> self._low
         floor &= 0x3F3F3F
         floor *= 0x01020100
@@ -65,19 +65,18 @@ def format_of(surface: pygame.Surface) -> Format:
 class Pixels:
     """Index 0 is the pixel `corner`, and `row` and `column` are the steps from it.
 
-    The surface is locked inside the `with` block, and only there.
+    The surface is locked from when this is made to the end of its `with` block.
     """
 
     __slots__ = ("_flat", "_size", "column", "row")
 
     def __init__(self, surface: pygame.Surface, corner: tuple[int, int] = (0, 0)) -> None:
-        parent = surface.get_abs_parent()
         left, top = surface.get_abs_offset()
         self._size = size = surface.get_bytesize()
         self.row, self.column = steps_of(surface)
-        start = (top + corner[1]) * self.row + (left + corner[0]) * self.column
-        memory: Any = parent.get_buffer()
-        self._flat: Any = np.frombuffer(memory, _TYPES[size])[start:]
+        start = (top + corner[1]) * surface.get_pitch() + (left + corner[0]) * size
+        memory: Any = surface.get_abs_parent().get_buffer()
+        self._flat: Any = np.frombuffer(memory, _TYPES[size], -1, start)
 
     def __enter__(self) -> "Pixels":
         return self
@@ -85,12 +84,13 @@ class Pixels:
     def __exit__(self, *_: object) -> None:
         self._flat = None
 
-    def read(self, index: Array, out: Array | None = None) -> Array:
+    def read(self, index: Array) -> Array:
         if self._size != 3:
-            values: Array = self._flat.take(index, out=out, mode="wrap")
+            values: Array = self._flat.take(index, mode="wrap")
             return values
         low, middle, high = self._flat.take(index + _CHANNELS).astype(np.uint32)
-        return np.bitwise_or(low | middle << 8, high << 16, out=out)  # type: ignore[no-any-return]
+        packed: Array = low | middle << 8 | high << 16
+        return packed
 
     def write(self, index: Array, values: Array) -> None:
         if self._size != 3:

@@ -58,7 +58,7 @@ def relief_of(
     art: tuple[Array, ...], stated: tuple[float, float] | None, indexed: Palette | None
 ) -> Relief:
     """From the setting if there is one, else the art, else the palette's runs."""
-    colors = None if indexed is None else padded_colors(indexed)
+    colors = None if indexed is None else indexed.padded
     patches = [
         patch[:, :3] if colors is None or patch[0, 3] < 0 else colors[patch[:, 3]] for patch in art
     ]
@@ -79,9 +79,3 @@ def relief_of(
             if len(shades) >= _SHORTEST_RUN:
                 height[shades] = np.linspace(3, -3.6, len(shades)).clip(-2.5, 2.5)
     return Relief(height, gloom, mean)
-
-
-def padded_colors(palette: Palette) -> Array:
-    colors = np.zeros((256, 3), np.uint8)
-    colors[: len(palette)] = palette.colors[:256]
-    return colors

@@ -13,7 +13,7 @@ from retroblood.palette.oklab import to_oklab
 from retroblood.palette.ramps import BASE, SHADES, shades_of
 from retroblood.render.looks import BARE, PART_COLORS, shades_for
 from retroblood.render.pixels import Format, brightness_of
-from retroblood.render.relief import Relief, padded_colors
+from retroblood.render.relief import Relief
 
 DROP_SHADES = np.array([5, 10, 1, 6])  # body, rim, highlight, streak
 _GLOOM = 0.21  # a drop is never lit so dimly that its body is less light than this
@@ -49,9 +49,7 @@ class Shader:
             wanted = shades_of(kind.color)
             return fit_ramp(palette, wanted, lights=self._lights, floor=self._relief.color)
         indices = np.array(kind.indices, np.uint8)
-        indices = indices[
-            np.argsort(-brightness_of(padded_colors(palette)[indices]), kind="stable")
-        ]
+        indices = indices[np.argsort(-brightness_of(palette.padded[indices]), kind="stable")]
         spread: Array = indices[np.linspace(0, len(indices) - 1, SHADES).round().astype(int)]
         return spread
 
@@ -59,7 +57,7 @@ class Shader:
         """Indices or colours, as the surface stores them."""
         if self.form.indexed:
             return inks.astype(np.uint8)
-        rgb = inks if self._palette is None else padded_colors(self._palette)[inks]
+        rgb = inks if self._palette is None else self._palette.padded[inks]
         packed: Array = np.minimum(self.form.pack(rgb), self._bare - 1)
         return packed
 
@@ -68,7 +66,7 @@ class Shader:
         if self._relief.color is None:
             return 0
         body = ramp[BASE + 1]
-        blood = to_oklab(body if self._palette is None else padded_colors(self._palette)[body])
+        blood = to_oklab(body if self._palette is None else self._palette.padded[body])
         floor = to_oklab(self._relief.color)
         if np.linalg.norm(blood - floor) > _CAMOUFLAGE:
             return 0
@@ -103,10 +101,8 @@ class Shader:
         assert self._palette is not None
         assert self._lights is not None
         inks, bare = self._inks
-        brightness = brightness_of(padded_colors(self._palette))
-        black: Any = (
-            ~padded_colors(self._palette).any(1) if self.form.indexed else np.arange(256) == 0
-        )
+        brightness = brightness_of(self._palette.padded)
+        black: Any = ~self._palette.padded.any(1) if self.form.indexed else np.arange(256) == 0
         if self.form.indexed:
             black[self._palette.black] = True
         tables = []
@@ -151,7 +147,7 @@ class Shader:
         assert self._palette is not None
         assert self._lights is not None
         lit = self._lights.rows[:, np.array(self._ramps)[:, DROP_SHADES]]
-        lightness = to_oklab(padded_colors(self._palette))[lit[..., 0], 0]
+        lightness = to_oklab(self._palette.padded)[lit[..., 0], 0]
         for kind, levels in enumerate(lightness.T):
             readable = levels >= min(_GLOOM, levels.max())
             dimmest = np.where(readable, levels, np.inf).argmin()

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from retroblood.arrays import Array, counting, grown, ragged, scramble
+from retroblood.arrays import Array, counting, grown, newest, ragged, scramble
 from retroblood.render.figures import UPRIGHT, strokes_of
 from retroblood.render.figures.strokes import Strokes
 from retroblood.store import shapes
@@ -64,11 +64,11 @@ class Stamps:
         """The spots and keys of marks that lie wholly within a flat array."""
         index, counts = self._entries(shape)
         if (table := self._flat.get(pitch)) is None:
-            self._flat = dict(list(self._flat.items())[-3:])
+            self._flat = newest(self._flat, 3)
             table = self._flat[pitch] = _flattened(self._pixels[: self._used], pitch)
         packed = table.take(index, mode="wrap")
         packed += ((spots << 32) + tints).repeat(counts)
-        return packed >> 32, packed.astype(np.int32)
+        return packed >> 32, packed.astype(np.int32)  # the key is the low word
 
     def lay(self, shape: Array, places: Array) -> tuple[Array, Array]:
         """Add each stamp's (x, y, grade, 0) to its mark's row of four. Also returns the counts."""

@@ -11,7 +11,7 @@ from retroblood.config import Config
 from retroblood.config.kinds import name_or_kind
 from retroblood.level import Level
 from retroblood.motion.anchors import Anchor
-from retroblood.motion.props import Carrier
+from retroblood.motion.props import Carrier, attach
 from retroblood.motion.world import World
 from retroblood.render.carried import Carried
 from retroblood.render.painter import Painter
@@ -127,6 +127,6 @@ class Prop:
 
 def _removed(angle: float) -> Prop:
     world = World(Level((1, 1), 1), Config(), np.random.default_rng(0))
-    carrier = world.carry((0, 0, 1, 1), angle, 0, None, None)
+    carrier = attach(world.store, [], (0, 0, 1, 1), angle, 0, None, None)
     carrier.remove()
-    return Prop(carrier, Painter(world, None, None))
+    return Prop(carrier, Painter(world))

@@ -5,8 +5,10 @@ import numpy as np
 from retroblood.arrays import Array
 from retroblood.box import Box
 from retroblood.level.projection import Projection
+from retroblood.store.shapes import STAR, shape_of
 
 BLOCK_BITS = 2  # a block is 4 by 4 tiles
+_STRAY = (np.array([np.arange(64), np.arange(64) // 3]) + 1) % 3 - 1  # the first is (0, 0)
 
 
 class Blocks:
@@ -17,6 +19,7 @@ class Blocks:
         across, down = (-(-side >> BLOCK_BITS) for side in size)
         self.range = Box(0, 0, across, down)
         self._rows = np.zeros((down, across), np.int32)
+        self._last_tile = np.array(size)[:, None] - 1
         self.volume = [0]
         self.phase = [0]  # spreads the blocks' chores over the ticks
         self._spare: list[int] = []
@@ -55,12 +58,26 @@ class Blocks:
     def rows_at(self, x: Array, y: Array) -> Array:
         return self.rows_of(*self._projection.tile_of(x.astype(np.int64), y.astype(np.int64)))
 
+    def homes_of(self, records: Array, u: Array, v: Array) -> Array:
+        """The tiles whose blocks hold some marks. A star may count against the next tile, or a
+        busy block, which keeps only its latest stars, would show as a square among the rest."""
+        x, y, _, shape = records.T[:4]
+        tiles: Array = _STRAY.take((x + 5 * y & 63) * (shape < shape_of(STAR + 1, 0, 0)), 1)
+        tiles[0] += u
+        tiles[1] += v
+        np.minimum(abs(tiles), self._last_tile, out=tiles)
+        return tiles
+
+    def rows_of_marks(self, records: Array, u: Array, v: Array) -> Array:
+        homes = self.homes_of(records, u, v)
+        return self.rows_of(homes[0], homes[1])
+
     def rows_in(self, blocks: Box) -> Array:
         """The rows of a range of blocks that lies on the level, [down, across]."""
         return self._rows[blocks.within(self.range)]
 
-    def rows_under(self, pixels: Box) -> Array:
-        left, top, right, bottom = self._projection.tiles_under(pixels)
+    def rows_under(self, pixels: Box, stray: int = 0) -> Array:
+        left, top, right, bottom = self._projection.tiles_under(pixels).padded(stray, stray)
         end_across, end_down = -(-right >> BLOCK_BITS), -(-bottom >> BLOCK_BITS)
         blocks = Box(left >> BLOCK_BITS, top >> BLOCK_BITS, end_across, end_down).overlap(
             self.range

@@ -6,6 +6,7 @@ TICKS_PER_SECOND = 20
 DRY = 2048  # steps of the drying clock from fresh to dry, however many seconds that takes
 WET = DRY * 2 // 3  # younger blood marks feet, merges and drips
 LONG_DRY = DRY + DRY // 4  # no stain needs an age beyond this
+SHOWN_BIRTH = -64  # a mask: finer changes of birth are not worth a redraw
 _FRACTION = 16
 _START = 2 * DRY  # so that stains can be laid already dry
 _WIND_BACK_AT, _WIND_BACK_TO = 1 << 20, 1 << 19

@@ -25,9 +25,16 @@ def new_marks(x: Array, y: Array, shape: Array | int, tint: Array | int) -> Arra
 
 
 class Marks:
-    """A mark is named by its slot, which holds only until the table next changes."""
+    """A mark is named by its slot, which holds only until the table next changes.
 
-    def __init__(self, blocks: Blocks, clock: Clock, journal: Journal, ledger: Ledger) -> None:
+    With `walls`, each block has a second list for marks up a wall, so that a shower of specks on
+    the floor never takes a great blot with it.
+    """
+
+    def __init__(
+        self, blocks: Blocks, clock: Clock, journal: Journal, ledger: Ledger, walls: bool
+    ) -> None:
+        self._lists = 2 if walls else 1
         self._blocks, self._clock, self._journal, self._ledger = blocks, clock, journal, ledger
         self.crowded: set[int] = set()  # rows whose volume has grown since it was last checked
         self.unbounded = False  # grow the lists rather than evict
@@ -52,18 +59,27 @@ class Marks:
 
     def _fit_blocks(self) -> None:
         rows = len(self.table)
-        if rows < len(self._blocks):
-            self.table = grown(self.table, len(self._blocks))
+        if rows < self._lists * len(self._blocks):
+            self.table = grown(self.table, self._lists * len(self._blocks))
             self._order = grown(self._order, len(self.table))
             self._order[rows:] = np.arange(self.width)
+
+    def lists_of(self, rows: Array, records: Array) -> Array:
+        """The line of the table that each mark belongs in, from its block's row."""
+        return rows if self._lists == 1 else 2 * rows + (records[:, Z] > 0)
+
+    def rows_of(self, slots: Array) -> Array:
+        rows: Array = slots // (self.width * self._lists)
+        return rows
 
     def slots(self, rows: Array | None = None) -> Array:
         """Every mark in some rows, or in all."""
         self._fit_blocks()
         if rows is None:
             return np.flatnonzero(self._order >= MAX_WIDTH)
-        slots = rows[:, None] * self.width + np.arange(self.width)
-        live: Array = slots[self._order.take(rows, 0) >= MAX_WIDTH]
+        span = self.width * self._lists
+        slots = rows[:, None] * span + counting(span)
+        live: Array = slots[self._order.take(slots) >= MAX_WIDTH]
         return live
 
     def oldest_first(self, slots: Array) -> Array:
@@ -90,6 +106,7 @@ class Marks:
             return
         self._fit_blocks()
         records[:, FED] = self._clock.tick
+        rows = self.lists_of(rows, records)
         by_row = rows.argsort(kind="stable")
         rows, records = rows.take(by_row), records.take(by_row, 0)
         firsts = rows.searchsorted(rows)
@@ -119,7 +136,7 @@ class Marks:
         self._serial += count
         self._whole[slots] = records.view(_RECORD).ravel()
         self.count += len(slots)
-        self._account(rows, records[:, UNITS])
+        self._account(slots, records[:, UNITS])
         self._journal.note(ADDED, records)
 
     def restore(self, rows: Array, records: Array) -> None:
@@ -139,7 +156,7 @@ class Marks:
             self._order.put(slots, serials << _COLUMN_BITS | slots % self.width)
             self._serial += len(slots)
         self.records[slots] = records
-        self._account(slots // self.width, records[:, UNITS] - old[:, UNITS])
+        self._account(slots, records[:, UNITS] - old[:, UNITS])
         redrawn = (old[:, SHAPE : TINT + 1] != records[:, SHAPE : TINT + 1]).any(1)
         if redrawn.any():
             self._journal.note(REMOVED, old[redrawn])
@@ -149,32 +166,28 @@ class Marks:
         """Remove marks, and count their units as removed. Returns how many went."""
         if len(slots):
             old = self.records.take(slots, 0)
-            rows = slots // self.width
-            self._order.put(slots, slots - rows * self.width)
+            self._order.put(slots, slots % self.width)
             self.count -= len(slots)
-            self._ledger.removed -= self._account(rows, -old[:, UNITS])
+            self._ledger.removed -= self._account(slots, -old[:, UNITS])
             self._journal.note(REMOVED, old)
         return len(slots)
 
-    def _account(self, rows: Array, units: Array) -> int:
+    def _account(self, slots: Array, units: Array) -> int:
         carrying = units.nonzero()[0]
         total = 0
         if len(carrying):
-            for row, change in zip(rows[carrying].tolist(), units[carrying].tolist(), strict=True):
+            rows = self.rows_of(slots[carrying]).tolist()
+            for row, change in zip(rows, units[carrying].tolist(), strict=True):
                 self._blocks.volume[row] += change
                 self.crowded.add(row)
                 total += change
         return total
 
-    def neighbours(self, rows: Array) -> tuple[Array, Array]:
-        """Each row's records, [row, column, field], and their seniority: 0 if free, newest most."""
-        self._fit_blocks()
-        return self.table.take(rows, 0), self._order.take(rows, 0) >> _COLUMN_BITS
-
     def find(self, places: Array, family: int) -> Array:
         """The slot of the newest mark of a family at each (x, y, z), or -1."""
-        rows = self._blocks.rows_at(places[:, X], places[:, Y])
-        records, seniority = self.neighbours(rows)
+        rows = self.lists_of(self._blocks.rows_at(places[:, X], places[:, Y]), places)
+        self._fit_blocks()
+        records, seniority = self.table.take(rows, 0), self._order.take(rows, 0) >> _COLUMN_BITS
         for field in (X, Y, Z):
             seniority *= records[..., field] == places[:, field, None]
         seniority *= family_of(records[..., SHAPE]) == family

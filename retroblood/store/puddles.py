@@ -13,7 +13,7 @@ from retroblood.level import Level
 from retroblood.level.rays import in_sight
 from retroblood.level.terrain import DETAILED
 from retroblood.store.blocks import Blocks
-from retroblood.store.clock import DRY, LONG_DRY, Clock
+from retroblood.store.clock import DRY, LONG_DRY, SHOWN_BIRTH, Clock
 from retroblood.store.journal import POOLED, Journal
 
 FULL = 255  # units that cover one tile
@@ -162,7 +162,7 @@ class Puddles:
         due.clear()
 
     def show(self, puddle: Puddle) -> None:
-        splash = Splash(puddle.x, puddle.y, puddle.amount, puddle.kind, puddle.birth & -64)
+        splash = Splash(puddle.x, puddle.y, puddle.amount, puddle.kind, puddle.birth & SHOWN_BIRTH)
         self.set_splash(puddle, splash if puddle.amount >= VISIBLE else None)
 
     def set_splash(self, puddle: Puddle, splash: Splash | None) -> None:

@@ -7,15 +7,16 @@ import numpy as np
 from retroblood.arrays import Array, scramble
 from retroblood.box import Box
 from retroblood.level.faces import GROUND
-from retroblood.level.terrain import WALL
+from retroblood.level.terrain import DETAILED, NO_FLOOR, WALL
 from retroblood.store import shapes
 from retroblood.store.clock import TICKS_PER_SECOND
 from retroblood.store.marks import FED, SHAPE, UNITS, X, Y, Z
-from retroblood.store.puddles import FULL, SKIRT, amount_within, skirt_of
+from retroblood.store.puddles import FULL, SKIRT, Puddle, amount_within, skirt_of
 from retroblood.store.store import Store
 
 CHORE_TICKS = 4  # a block evicts and fades on one tick in this many
 _HEADROOM = 48  # a capped block frees this share more than it must, to evict less often
+_SHOWN_SKIRT = 0.91  # of a bump: the rest is too low to show, even summed with its neighbours
 _LIVE_TICKS = 12  # a stain fed this lately is still being poured
 
 
@@ -118,6 +119,31 @@ def _fade_marks(store: Store, slots: Array) -> None:
     store.marks.remove(slots[visits_left <= 0])
 
 
+def _back_away(store: Store, puddle: Puddle, box: Box) -> int:
+    """Move a splash within its tile until it is clear of a box. Returns the most it may hold."""
+    level, (across, down) = store.level, store.puddles.unit
+
+    def gap() -> complex:
+        east = puddle.x - min(max(puddle.x, box.left), box.right - 1)
+        south = puddle.y - min(max(puddle.y, box.top), box.bottom - 1)
+        return complex(east / across, south / down)
+
+    plain = level.terrain.cells[puddle.v, puddle.u] < DETAILED
+    while plain and abs(gap()) < _SHOWN_SKIRT * skirt_of(puddle.amount):
+        east, south = (int(np.sign(part)) for part in (gap().real, gap().imag))
+        side = level.view == "side"
+        steps = [(east, 0)] if side else [(east, south), (east, 0), (0, south)]
+        spots = [(puddle.x + x, puddle.y + y) for x, y in steps if x or y]
+        spots = [s for s in spots if level.projection.tile_of(*s) == (puddle.u, puddle.v)]
+        if not spots or (
+            side and level.terrain.at_pixel(spots[0][0], puddle.y + 1) & NO_FLOOR != WALL
+        ):
+            break
+        puddle.x, puddle.y = spots[0]
+    room = abs(gap()) / _SHOWN_SKIRT
+    return FULL if room >= skirt_of(FULL) else amount_within(room / SKIRT)
+
+
 def clean(store: Store, box: Box | None) -> None:
     """Leave no stain showing in a box of map pixels, or anywhere."""
     puddles, marks = store.puddles, store.marks
@@ -129,10 +155,8 @@ def clean(store: Store, box: Box | None) -> None:
     grain = store.config.pixel_size + 1
     left, top, right, bottom = box.padded(grain, grain)
     for puddle in list(puddles.near(box.padded(grain, grain))):
-        across = max(left - puddle.x, puddle.x - right, 0) / puddles.unit[0]
-        down = max(top - puddle.y, puddle.y - bottom, 0) / puddles.unit[1]
-        gap = math.hypot(across, down)
-        allowed = FULL if gap >= skirt_of(FULL) else amount_within(gap / SKIRT) if gap else 0
+        inside = box.left <= puddle.x < box.right and box.top <= puddle.y < box.bottom
+        allowed = 0 if inside else _back_away(store, puddle, box.padded(grain - 2, grain - 2))
         store.ledger.removed += puddles.drain(puddle, max(0, puddle.amount - allowed))
     slots = store.marks_near(box)
     records = marks.records[slots]

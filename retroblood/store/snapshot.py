@@ -11,7 +11,7 @@ from retroblood.level import Level
 from retroblood.store import shapes
 from retroblood.store.archive import Header, Table, Tables, columns_of, require, table_of, within
 from retroblood.store.blocks import BLOCK_BITS
-from retroblood.store.clock import Clock, birth_of, kind_of, tint_of
+from retroblood.store.clock import SHOWN_BIRTH, Clock, birth_of, kind_of, tint_of
 from retroblood.store.marks import MAX_WIDTH, ON_PROP, UNITS, Z
 from retroblood.store.puddles import FULL, VISIBLE, Splash
 from retroblood.store.store import Store
@@ -21,7 +21,6 @@ _TILES = "u v x y amount kind birth fed lag_x lag_y lag_amount lag_birth shown w
 # Rows go block by block, so these columns are stored as differences from the row before.
 _DELTAS = ("u", "v", "fed")
 _LARGEST = {shapes.STAR: shapes.LARGEST_STAR, shapes.TRAIL: shapes.TRAIL_STEPS}
-_SPLASH_BIRTH = -64  # the bits of a birth that a splash keeps
 
 
 def _describe(level: Level) -> Header:
@@ -42,7 +41,7 @@ def most_rows(header: Header, level: Level) -> dict[str, int]:
             )
     across, down = level.size
     blocks = -(-across >> BLOCK_BITS) * -(-down >> BLOCK_BITS) + len(header["props"])
-    return {"tiles": across * down, "marks": blocks * MAX_WIDTH}
+    return {"tiles": across * down, "marks": 2 * blocks * MAX_WIDTH}
 
 
 def _in_order(table: Table, clock: list[int], *keys: Array) -> Table:
@@ -106,11 +105,12 @@ def _take_marks(store: Store, prop_rows: list[int], clock: list[int]) -> tuple[T
     records = marks.records[slots].astype(np.int64)
     prop_of_row = np.zeros(len(store.blocks), np.int64)
     prop_of_row[prop_rows] = np.arange(1, len(prop_rows) + 1)
-    prop = prop_of_row[slots // marks.width]
+    prop = prop_of_row[marks.rows_of(slots)]
     kept = (records[:, Z] != ON_PROP) | (prop > 0)
     x, y, z, shape, tint, fed, units, bulk = records[kept].T
     prop = prop[kept]
-    u, v = (np.where(prop, 0, t >> BLOCK_BITS << BLOCK_BITS) for t in projection.tile_of(x, y))
+    homes = store.blocks.homes_of(records[kept], *projection.tile_of(x, y))
+    u, v = np.where(prop, 0, homes >> BLOCK_BITS << BLOCK_BITS)
     left, top = (np.where(prop, 0, side) for side in projection.frame_of(u, v))
     parts = shapes.family_of(shape), shapes.size_of(shape), shapes.pose_of(shape)
     columns = u, v, x - left, y - top, z, *parts, birth_of(tint), fed, kind_of(tint), units, bulk
@@ -123,9 +123,9 @@ def _take_tiles(store: Store, clock: list[int]) -> Table:
     for puddle in store.puddles.tiles.values():
         x, y, amount, birth = puddle.x, puddle.y, puddle.amount, puddle.birth
         left, top = store.level.projection.frame_of(puddle.u, puddle.v)
-        shown = puddle.splash or Splash(x, y, amount, 0, birth & _SPLASH_BIRTH)
+        shown = puddle.splash or Splash(x, y, amount, 0, birth & SHOWN_BIRTH)
         truth = puddle.u, puddle.v, x - left, y - top, amount, puddle.kind, birth, puddle.fed
-        lag = x - shown.x, y - shown.y, amount - shown.amount, (birth & _SPLASH_BIRTH) - shown.birth
+        lag = x - shown.x, y - shown.y, amount - shown.amount, (birth & SHOWN_BIRTH) - shown.birth
         rows.append((*truth, *lag, puddle.splash is not None, store.puddles.is_unshown(puddle)))
     table = table_of(_TILES, np.array(rows, np.int64).reshape(-1, len(_TILES.split())).T)
     u, v = table["u"], table["v"]
@@ -176,7 +176,7 @@ def _restore_tiles(store: Store, table: Array) -> None:
     require("tiles", len(np.unique(v << 16 | u)) == len(u) and within(amount, 1, FULL))
     _require_dates("tiles", store, kind, birth, fed)
     require("tiles", within((amount - lag_amount)[shown != 0], VISIBLE, FULL))
-    require("tiles", within((birth & _SPLASH_BIRTH) - lag_birth, -64, store.clock.now))
+    require("tiles", within((birth & SHOWN_BIRTH) - lag_birth, -64, store.clock.now))
     lagging = (x - lag_x)[shown != 0], (y - lag_y)[shown != 0]
     require_on_level("tiles", level, *lagging)
     require("tiles", within(abs(table[8:10].T), 0, level.projection.frame_size))
@@ -192,7 +192,7 @@ def _restore_tile(store: Store, row: dict[str, int]) -> None:
     puddle.birth, puddle.fed = row["birth"], row["fed"]
     if row["shown"]:
         x, y, amount = (row[name] - row[f"lag_{name}"] for name in ("x", "y", "amount"))
-        birth = (puddle.birth & _SPLASH_BIRTH) - row["lag_birth"]
+        birth = (puddle.birth & SHOWN_BIRTH) - row["lag_birth"]
         puddles.set_splash(puddle, Splash(x, y, amount, puddle.kind, birth))
     if row["waiting"]:
         puddles.show_later(puddle)
@@ -212,13 +212,17 @@ def _restore_marks(store: Store, table: Array, prop_rows: list[int]) -> None:
     on_level = prop == 0
     table[2:4] += np.array(level.projection.frame_of(u, v)) * on_level
     rows = np.array([0, *prop_rows])[prop]
-    rows[on_level] = store.blocks.rows_of(*require_on_level("marks", level, *table[2:4, on_level]))
+    tiles = require_on_level("marks", level, *table[2:4, on_level])
     shape, tint = shapes.shape_of(family, size, pose), tint_of(birth, kind)
     records = np.column_stack([x, y, z, shape, tint, fed, units, bulk]).astype(np.int32)
+    rows[on_level] = store.blocks.rows_of_marks(records[on_level], *tiles)
+    by_age = fed.argsort(kind="stable")
+    rows, records = rows[by_age], records[by_age]
     # A block with more marks than the settings now allow keeps its newest.
-    by_row = rows.argsort(kind="stable")
-    rows, records = rows[by_row], records[by_row]
-    newer = rows.searchsorted(rows, "right") - 1 - np.arange(len(rows))
+    lists = marks.lists_of(rows, records)
+    by_list = lists.argsort(kind="stable")
+    newer = np.empty(len(rows), np.intp)
+    newer[by_list] = lists[by_list].searchsorted(lists[by_list], "right") - 1 - np.arange(len(rows))
     kept = newer < (MAX_WIDTH if marks.unbounded else marks.width)
     store.ledger.removed += int(records[~kept, UNITS].sum())
     marks.restore(rows[kept], records[kept])

@@ -1,5 +1,7 @@
 """Everything that is stained in one level."""
 
+import math
+
 import numpy as np
 
 from retroblood.arrays import Array
@@ -14,6 +16,8 @@ from retroblood.store.ledger import Ledger
 from retroblood.store.marks import FED, TINT, Marks
 from retroblood.store.puddles import Puddles
 from retroblood.store.shapes import REACH
+
+_MAX_CHIPS = MAX_KINDS // 4
 
 
 def _read_only(array: Array) -> Array:
@@ -30,7 +34,8 @@ class Store:
         self.clock, self.journal, self.ledger = Clock(), Journal(), Ledger()
         self.blocks = Blocks(level.size, level.projection)
         self.puddles = Puddles(level, self.blocks, self.clock, self.journal)
-        self.marks = Marks(self.blocks, self.clock, self.journal, self.ledger)
+        walls = level.view == "side" or level.wall_height > 0
+        self.marks = Marks(self.blocks, self.clock, self.journal, self.ledger, walls)
         self.marks.crowded = self.puddles.crowded
         self.kinds: list[str | Kind] = []  # what each value of `color` stands for
         self.kind_records: list[Kind] = []
@@ -76,8 +81,8 @@ class Store:
     def marks_near(self, box: Box) -> Array:
         """The slots of the level's marks that might show in a box of map pixels, and some more."""
         left, top, right, bottom = box.padded(*self.mark_reach)
-        rows = self.blocks.rows_under(Box(left, top, right, bottom + self.level.wall_height))
-        return self.marks.slots(rows)
+        standing = Box(left, top, right, bottom + self.level.wall_height)
+        return self.marks.slots(self.blocks.rows_under(standing, stray=1))
 
     def apply_settings(self) -> None:
         config = self.config
@@ -93,8 +98,19 @@ class Store:
     def kind_id(self, kind: str | Kind | None) -> int:
         """The number under which a kind is stored. None means the default kind."""
         kind = self.config.kind if kind is None else kind
-        number = self._kind_ids.get(kind)
-        return self.add_kind(kind, self.config.resolve(kind)) if number is None else number
+        if (number := self._kind_ids.get(kind)) is not None:
+            return number
+        record = self.config.resolve(kind)
+        chips = [(other, i) for i, other in enumerate(self.kind_records) if other.solid]
+        if record.solid and len(chips) >= _MAX_CHIPS:  # their colours come from sprites, endlessly
+            return min(chips, key=lambda chip: math.dist(chip[0].color, record.color))[1]
+        return self.add_kind(kind, record)
+
+    def are_solid(self, kinds: Array) -> Array:
+        solid: Array = np.take(
+            [record.solid for record in self.kind_records], kinds.astype(np.intp)
+        )
+        return solid
 
     def add_kind(self, kind: str | Kind, record: Kind) -> int:
         if len(self.kinds) == MAX_KINDS:

@@ -13,7 +13,7 @@ autoplay = importlib.util.module_from_spec(_spec)
 _spec.loader.exec_module(autoplay)
 
 NAMES = sorted(path.stem for path in autoplay.EXAMPLES.glob("*.py"))
-FRAMES = {"chunky": 330}
+FRAMES = {"scrolling": 125, "chunky": 330}
 
 
 def press(key):

@@ -100,7 +100,8 @@ def test_lowered_caps_act_at_once():
     blood.config = rb.Config(max_drops=10, block_cap=100, block_marks=2)
     stats = blood.stats()
     assert stats.drops == 10
-    assert stats.marks <= 8
+    marks = blood.store.marks
+    assert np.bincount(marks.rows_of(marks.slots())).max() == 2
     assert blood.store.amount.reshape(10, 4, 10, 4).sum((1, 3)).max() <= 100
     assert balances(blood)
 

@@ -61,7 +61,10 @@ def test_ranges_are_drawn_evenly_and_numbers_are_exact():
 
 def test_sizes_lean_small():
     radii = RADII[0] * SIZE_RATIO ** thrown(size=(0.02, 0.1))["size"]
-    assert is_even(((radii - 0.02) / 0.08).clip(0) ** 0.25, 0, 1)
+    # The cube of an even roll, which the roll for speed scales down by as much as a half.
+    roll = ((radii - 0.02) / 0.08).clip(0) ** (1 / 3)
+    ceilings = 1 - 0.5 * np.linspace(0, 1, 200) ** 3
+    assert is_even(np.minimum(roll[:, None] / ceilings, 1).mean(1), 0, 1)
 
 
 @pytest.mark.parametrize(
