@@ -20,6 +20,7 @@ _MOTION = VZ + 1
 # How a drop's next tick ends. A wall is STRUCK plus the way that it faces.
 FLYING, LANDED, LOST, CAUGHT, STRUCK = range(5)
 TICK = 1 / TICKS_PER_SECOND
+_FEW, _MANY_LANDINGS = 64, 100  # drops in the air, and landing on one tick
 LONGEST_FLIGHT = 12 * TICKS_PER_SECOND
 
 
@@ -68,15 +69,22 @@ class Drops:
         else:
             self._pull[[Z, VZ], 0] = -fall, -gravity * self._coast
 
-    def arrive(self) -> Arrivals | None:
-        """Move on by a tick, and take out the drops whose flight has ended."""
+    def arrive(self, may_wait: bool) -> Arrivals | None:
+        """Move on by a tick, and take out the drops whose flight has ended.
+
+        Landing a few drops costs nearly as much as landing twice as many, so if they `may_wait`,
+        they rest where they fell until the next tick's join them.
+        """
         if not len(self):
             return None
         state, outcome = self.state, self.outcome
+        ended = outcome.nonzero()[0]
+        if waits := may_wait and len(self) > _FEW and 0 < len(ended) < _MANY_LANDINGS:
+            course = slice(Z if self._side else VX, _MOTION)
+            self.ahead[course, ended] = state[course].take(ended, 1)
         state[:_MOTION] = self.ahead
         state[AGE] += 1
-        ended = outcome.nonzero()[0]
-        if not len(ended):
+        if waits or not len(ended):
             return None
         self.state = state.take((outcome == FLYING).nonzero()[0], 1)
         return Arrivals(state.take(ended, 1), outcome.take(ended))

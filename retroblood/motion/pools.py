@@ -90,6 +90,9 @@ class Pools:
     def pass_on(self, puddle: Puddle, units: int) -> None:
         """Spread what a full tile cannot take."""
         store = self._store
+        if store.level.view != "side" and (next_door := store.puddles.beside(puddle, units)):
+            store.puddles.feed(next_door, units, units)
+            return
         store.ledger.spilled -= units  # counted again as it is poured
         if store.level.view == "side":  # a full tile is covered from end to end
             middle = math.floor(store.level.to_pixel((puddle.u, puddle.v))[0])

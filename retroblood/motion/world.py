@@ -135,9 +135,8 @@ class World:
             self._run_sources()
         store.pass_time(1)
         tick = store.clock.tick
-        if self.carriers:
-            self._move_props()
-        if arrivals := self.drops.arrive():
+        caught = self._move_props() if self.carriers else 0
+        if arrivals := self.drops.arrive(may_wait=tick % 2 == 1 and not caught):
             self._land(*arrivals)
         self.tracks.tread()
         if self.pools.active:
@@ -180,11 +179,15 @@ class World:
             self.guarded(carrier.follow)
         self.carriers = [carrier for carrier in self.carriers if carrier.row]
 
-    def _move_props(self) -> None:
+    def _move_props(self) -> int:
+        """Returns how many drops they caught."""
         self._follow_props()
         catching = [carrier for carrier in self.carriers if carrier.anchor and carrier.height]
-        if catching and len(self.drops):
-            self._tell("prop", props.catch(self.store, catching, self.drops))
+        if not (catching and len(self.drops)):
+            return 0
+        caught = props.catch(self.store, catching, self.drops)
+        self._tell("prop", caught)
+        return int(caught.shape[1])
 
     def _land(self, drops: Array, outcome: Array) -> None:
         side = self.level.view == "side"

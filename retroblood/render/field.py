@@ -1,5 +1,6 @@
 """The stain on every pixel round a camera, kept in step with the store by touching only changes."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,7 +22,7 @@ STRIP_BITS = 3
 STRIP = 1 << STRIP_BITS  # pixels: a box starts and ends on a multiple of this
 _LEAD = 56  # how far past the view the window grows at a time
 _GONE = np.int32(-(1 << 31))  # a bit that no key uses
-_ONE = np.int32(1)
+_COUNT_BITS = 16
 
 
 class Change(NamedTuple):
@@ -34,6 +35,16 @@ class Change(NamedTuple):
 def box_round(view: Box, size: tuple[int, int]) -> Box:
     width, height = size[0] + 2 * (MARGIN + STRIP) & -STRIP, size[1] + 2 * MARGIN
     return Box(0, 0, width, height).moved(view.left - MARGIN & -STRIP, view.top - MARGIN)
+
+
+def _pool_keys(words: Array, spots: Array) -> Array:
+    return words[1:].take(spots.astype(np.intp) << 2)
+
+
+def _tally(keys: Array) -> Array:
+    tally: Array = keys.astype(np.int64) << _COUNT_BITS
+    tally += 1
+    return tally
 
 
 class Field:
@@ -100,12 +111,11 @@ class Field:
         if not area.area:
             return self._change(np.zeros(0, np.intp))
         part = area.within(self.box)
-        return self._change(
-            self._spots_of((self._marks[part][..., 0] | self._pools[part]) != 0, area)
-        )
+        return self._change(self._spots_of(self._cells.view(np.int64)[part][..., 0] != 0, area))
 
     def _change(self, spots: Array) -> Change:
-        marks, pools = self._cells.take(spots + spots), self._pools.take(spots)
+        pairs = self._pairs.take(spots + spots).view(np.int32)
+        marks, pools = pairs[::2].copy(), pairs[1::2].copy()
         keys = topmost(marks, pools, len(self._store.kinds) > 1)
         return Change(spots, codes_of(keys, self._seen[2]))
 
@@ -118,11 +128,13 @@ class Field:
     def _restart(self, view: Box) -> None:
         self.generation += 1
         self.box = box_round(view, self.view_size)
-        # For each pixel the key of its topmost mark, and beside it how many marks cover it.
-        self._marks = np.zeros((self.box.height, self.pitch, 2), np.int32)
-        self._cells = self._marks.reshape(-1)
-        self._pools = np.zeros(self._marks.shape[:2], np.int32)
-        self._wet = WetPixels(self._pools.reshape(-1))
+        # Each pixel's words lie together, so that one fetch from memory brings them all: its
+        # topmost mark's key, its pool's key, and a tally of all its marks' keys and their number.
+        self._cells = np.zeros((self.box.height, self.pitch, 4), np.int32)
+        self._tops, self._pools = self._cells.reshape(-1), self._cells[..., 1]
+        self._pairs = self._tops.view(np.int64)
+        self._tallies = self._pairs[1:]
+        self._wet = WetPixels(partial(_pool_keys, self._tops))
         self._set_window(view.padded(_LEAD, _LEAD))
         self._expose(self.window)
 
@@ -137,8 +149,7 @@ class Field:
 
     def _scroll(self, box: Box) -> None:
         kept = self.window.overlap(box)
-        for array in (self._marks, self._pools):
-            shift_in_place(array, self.box.left - box.left, self.box.top - box.top)
+        shift_in_place(self._cells, self.box.left - box.left, self.box.top - box.top)
         self._wet.scroll(self.box, box, kept)
         self.box = box
         self._set_window(kept)
@@ -181,9 +192,8 @@ class Field:
         return np.concatenate((laid[0], edge[0])), np.concatenate((laid[1], edge[1]))
 
     def _add_marks(self, spots: Array, keys: Array) -> None:
-        cells = spots + spots
-        np.maximum.at(self._cells, cells, keys)
-        np.add.at(self._cells[1:], cells, _ONE)
+        np.maximum.at(self._tops, spots << 2, keys)
+        np.add.at(self._tallies, spots + spots, _tally(keys))
         self._touched.append(spots)
 
     def _swap_marks(self, added: list[Array], removed: list[Array]) -> None:
@@ -202,18 +212,20 @@ class Field:
                 apply(*self._pixels_of(records, self.window))
 
     def _remove_marks(self, spots: Array, keys: Array) -> None:
-        tops, layers, cells = self._cells, self._cells[1:], spots + spots
-        np.subtract.at(layers, cells, _ONE)
-        on_top = (tops.take(cells) == keys).nonzero()[0]
-        cells = cells.take(on_top)
-        tops[cells] = 0
-        self._touched.append(cells >> 1)
-        # The oldest go first, so it is rare for another mark to lie under one that goes.
-        bared = on_top.take(layers.take(cells).nonzero()[0])
-        if len(bared):
-            under = marks_under(self.raster, *self.places(spots.take(bared)), keys.take(bared))
-            spots, keys = self._pixels_of(under, self.window)
-            np.maximum.at(tops, spots + spots, keys)
+        np.subtract.at(self._tallies, spots + spots, _tally(keys))
+        on_top = (self._tops.take(spots << 2) == keys).nonzero()[0]
+        spots = spots.take(on_top)
+        self._touched.append(spots)
+        # With one mark left or none, the tally is the key. With more, they must be looked for,
+        # which is rare because the oldest go first.
+        tallies = self._tallies.take(spots + spots)
+        crowded = (tallies & (1 << _COUNT_BITS) - 2).nonzero()[0]
+        tallies[crowded] = 0
+        self._tops[spots << 2] = (tallies >> _COUNT_BITS).astype(np.int32)
+        if len(crowded):
+            places, keys = self.places(spots.take(crowded)), keys.take(on_top.take(crowded))
+            spots, keys = self._pixels_of(marks_under(self.raster, *places, keys), self.window)
+            np.maximum.at(self._tops, spots << 2, keys)
 
     def _pool_pixels(self, area: Box) -> Array:
         raster = self.raster
@@ -249,14 +261,14 @@ class Field:
     def _expose(self, area: Box) -> None:
         """Draw an area afresh from the store."""
         if area is not self.window:  # a new field is clean already
-            self._marks[area.within(self.box)] = self._pools[area.within(self.box)] = 0
+            self._cells[area.within(self.box)] = 0
         if not self.raster.art_under_surface(area).area:
             return
         if len(records := self._marks_near(area)):
             self._add_marks(*self._pixels_of(records, area))
         pixels = self._pool_pixels(area)
         spots = self._flat(pixels)
-        self._pools.reshape(-1)[spots] = pixels[:, KEY]
+        self._tops[1:][spots << 2] = pixels[:, KEY]
         self._wet.add(spots, self._seen[2])
         self._touched.append(spots)
 

@@ -11,7 +11,7 @@ from retroblood.store import shapes
 
 _MAX_PIXELS = 1 << 21  # past this the stamps are forgotten and made again
 _BATCH_PIXELS = 1 << 13
-_WARM_RADIUS = 4.5  # pixels: stars up to this size are cheap enough to make in advance
+_WARM_RADIUS = 5  # pixels: stars up to this size are cheap enough to make in advance
 _KIN_RADIUS = 7
 _OFFSET = 1 << 11
 
@@ -81,7 +81,7 @@ class Stamps:
         """Making a batch costs little more than making one, so small stamps bring their like."""
         family, size = shapes.family_of(missing), shapes.size_of(missing)
         small = (shapes.RADII[size] * self._across <= _KIN_RADIUS) | (family == shapes.TRAIL)
-        small &= family != shapes.STAR  # the common ones are made in advance
+        small &= (family != shapes.STAR) | (shapes.RADII[size] * self._across > _WARM_RADIUS)
         kin = (missing[small, None] & ~0xFC | np.arange(0, 256, 4)).ravel()
         return np.unique(np.concatenate([missing, kin[self._count.take(kin) < 0]]))
 

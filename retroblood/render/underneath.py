@@ -8,32 +8,22 @@ from retroblood.render.raster import Raster
 from retroblood.render.spatter import screen_y
 from retroblood.store.marks import SHAPE, TINT, X
 
-_MOST_CELLS = 128  # to a side
+_MOST_PAIRS = 1 << 20  # of pixels and marks: with more, laying every mark again is quicker
 
 
 def marks_under(raster: Raster, x: Array, y: Array, keys: Array) -> Array:
     """The records of all marks that may cover some surface pixels with a key no higher."""
     store, grain = raster.store, raster.grain
-    x, y = raster.map_of_surface(x, y)
-    area = Box(int(x.min()), int(y.min()), int(x.max()) + 1, int(y.max()) + 1)
-    slots = store.marks_near(area.padded(grain, grain))
+    x, y = (axis.astype(np.int32) for axis in raster.map_of_surface(x, y))
+    xs, ys = x.tolist(), y.tolist()
+    slots = store.marks_near(Box(min(xs), min(ys), max(xs) + 1, max(ys) + 1).padded(grain, grain))
     table = store.marks.records
-    older = table.reshape(-1).take(slots * table.shape[1] + TINT) <= keys.max()
+    older = table.take(slots * table.shape[1] + TINT) <= keys[keys.argmax()]
     records = table.take(slots.compress(older), 0)
-    # Each cell holds the highest key bared in it or beside it, which settles all small marks.
-    cell = grain * max(
-        4, int(raster.unit[0] * 0.4), max(area.width, area.height) // grain // _MOST_CELLS
-    )
-    columns, rows = area.width // cell + 5, area.height // cell + 5
-    highest = np.zeros(rows * columns, np.int32)
-    bared = ((y - area.top) // cell + 2) * columns + (x - area.left) // cell + 2
-    np.maximum.at(highest, bared, keys)
-    for step in (1, columns):
-        spread = np.maximum(highest[: -2 * step], highest[2 * step :])
-        np.maximum(highest[step:-step], spread, out=highest[step:-step])
-    column = np.minimum(np.maximum((records[:, X] - area.left) // cell + 2, 0), columns - 1)
-    row = (screen_y(store.level, records) - area.top) // cell + 2
-    near = highest.take(row * columns + column, mode="clip") >= records[:, TINT]
-    near |= (raster.stamps.reach(records[:, SHAPE]) + 2) * grain > cell
-    under: Array = records.compress(near, 0)
+    if len(records) * len(x) > _MOST_PAIRS:
+        return records
+    gap = abs(np.ascontiguousarray(records[:, X]) - x[:, None])
+    np.maximum(gap, abs(np.ascontiguousarray(screen_y(store.level, records)) - y[:, None]), out=gap)
+    reach = raster.stamps.reach(records[:, SHAPE])
+    under: Array = records.compress(gap.min(0) <= (reach + 1) * grain, 0)
     return under

@@ -1,5 +1,7 @@
 """The pool pixels that have yet to dry, so that drying touches only those whose time has come."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from retroblood.arrays import Array
@@ -10,17 +12,17 @@ _MAX_BATCHES = 256
 
 
 class WetPixels:
-    """Remembers spots in a flat array of keys. An entry lapses when its spot's key changes."""
+    """Remembers spots and their keys. An entry lapses when its spot's key changes."""
 
-    def __init__(self, keys: Array) -> None:
-        self._keys = keys
+    def __init__(self, keys_at: Callable[[Array], Array]) -> None:
+        self._keys_at = keys_at
         self._entries: Array = np.zeros((3, 0), np.int32)  # spot, key, and when it next dries
         self._added: list[Array] = []
         self._waiting = 0
 
     def add(self, spots: Array, now: int) -> None:
         entries = np.empty((3, len(spots)), np.int32)
-        entries[0], entries[1] = spots, self._keys.take(spots)
+        entries[0], entries[1] = spots, self._keys_at(spots)
         entries[2] = next_stage_at(entries[1], now)
         self._added.append(entries)
         self._waiting += len(spots)
@@ -33,7 +35,7 @@ class WetPixels:
         entries = np.concatenate([self._entries, *self._added], 1)
         self._added.clear()
         if self._waiting > entries.shape[1] // 4:
-            current = self._keys.take(entries[0]) == entries[1]
+            current = self._keys_at(entries[0]) == entries[1]
             entries, self._waiting = entries.compress(current & (entries[2] < NEVER // 2), 1), 0
         self._entries = entries
 

@@ -8,6 +8,7 @@ from retroblood.level.projection import Projection
 from retroblood.store.shapes import STAR, shape_of
 
 BLOCK_BITS = 2  # a block is 4 by 4 tiles
+_END_OF_STARS = shape_of(STAR + 1, 0, 0)
 _STRAY = (np.array([np.arange(64), np.arange(64) // 3]) + 1) % 3 - 1  # the first is (0, 0)
 
 
@@ -61,8 +62,8 @@ class Blocks:
     def homes_of(self, records: Array, u: Array, v: Array) -> Array:
         """The tiles whose blocks hold some marks. A star may count against the next tile, or a
         busy block, which keeps only its latest stars, would show as a square among the rest."""
-        x, y, _, shape = records.T[:4]
-        tiles: Array = _STRAY.take((x + 5 * y & 63) * (shape < shape_of(STAR + 1, 0, 0)), 1)
+        luck = (records[:, 0] + 5 * records[:, 1] & 63) * (records[:, 3] < _END_OF_STARS)
+        tiles: Array = _STRAY.take(luck, 1)
         tiles[0] += u
         tiles[1] += v
         np.minimum(abs(tiles), self._last_tile, out=tiles)

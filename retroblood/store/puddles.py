@@ -100,6 +100,19 @@ class Puddles:
             return True
         return in_sight(terrain, x, y, puddle.x + 0.5, puddle.y + 0.5)
 
+    def beside(self, puddle: Puddle, units: int) -> Puddle | None:
+        """The emptiest part of the same pool, next to a puddle, that has room for some units."""
+        u, v = puddle.u, puddle.v
+        roomy = [
+            other
+            for other in self._reaching.get((u, v), ())
+            if abs(other.u - u) + abs(other.v - v) == 1
+            and other.kind == puddle.kind
+            and other.amount + units <= FULL
+        ]
+        best = min(roomy, key=lambda other: (other.amount, other.v, other.u), default=None)
+        return best if best and self._same_floor(best, puddle.x, puddle.y, u, v) else None
+
     def open(self, x: int, y: int, u: int, v: int, kind: int) -> Puddle | None:
         """The puddle that takes blood at an open pixel. None if it lies beyond a thin wall."""
         puddle = self.tiles.get((u, v))
