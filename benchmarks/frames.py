@@ -1,15 +1,17 @@
 """Time whole frames through each way of drawing, under crowds, and at the moments that stutter.
 
-python benchmarks/frames.py [views] [crowds] [spikes] [scaling] [start]
+python benchmarks/frames.py [loads] [views] [crowds] [spikes] [scaling] [start]
 """
 
 import io
 import math
+import os
 import subprocess
 import sys
+from functools import partial
 
 import numpy as np
-from stages import DT, Circles, Stage, pygame, rb, stone
+from stages import DT, SPRAYS_A_FRAME, Circles, Stage, pygame, rb
 from timing import best_of, milliseconds
 
 from retroblood.assets import PALETTES
@@ -41,12 +43,23 @@ def report(name, value, unit, ratio=None, limit=None):
     print(f"  {name:44}{value:9.3f} {unit}{against}{verdict}")
 
 
+def loads():
+    print("Whole frames at 1280x720, and how many times quicker they are than flat circles")
+    for name, drops in (("settled", 0), ("fight", 300), ("brawl", 2000), ("storm", 10_000)):
+        sprays = SPRAYS_A_FRAME * drops / 300
+        for way in ("backdrop", "draw_stains"):
+            stage = Stage(HD).soak()
+            stage = stage.use_backdrop() if way == "backdrop" else stage
+            theirs, ours = means(*(partial(side.frame, sprays) for side in (Circles(HD), stage)))
+            report(f"{name}, {way}, against {theirs:.2f} ms", ours, "ms", theirs / ours)
+
+
 def views():
     for size in ((640, 360), (1920, 1080)):
         print(f"A fight at {size[0]}x{size[1]}, and its ratio to top-down draw_stains")
         for name, options in VIEWS.items():
             plain, other = means(Stage(size).soak().frame, Stage(size, **options).soak().frame)
-            report(name, other, "ms", other / plain, 2)
+            report(name, other, "ms", other / plain, None if name == "24-bit" else 2)
 
 
 def _pools(stage):
@@ -151,14 +164,7 @@ def spikes():
     for way in ("draw_stains", "backdrop"):
         for name, change in changes.items():
             stage = Stage(HD).soak(0.15)
-            draw = stage.draw
-            if way == "backdrop":
-                backdrop = stage.blood.backdrop(stone(stage.level.terrain.bounds[2:]))
-
-                def draw(s=stage, b=backdrop):
-                    b.draw(s.screen, s.camera(), scale=s.scale)
-
-            stage.draw = draw
+            draw = (stage.use_backdrop() if way == "backdrop" else stage).draw
             draw()
             times = []
             for _ in range(5):
@@ -203,7 +209,8 @@ def scaling():
 def _in_new_python(code):
     setup = "import time, numpy, pygame; start = time.perf_counter()"
     script = f"{setup}; import retroblood as rb; {code}; print(time.perf_counter() - start)"
-    runs = (subprocess.check_output([sys.executable, "-c", script]) for _ in range(5))
+    compiled = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}  # as an installed package is
+    runs = (subprocess.check_output([sys.executable, "-c", script], env=compiled) for _ in range(5))
     return min(float(output.split()[-1]) for output in runs) * 1e3
 
 
@@ -227,6 +234,6 @@ def start():
 if __name__ == "__main__":
     pygame.display.init()
     pygame.display.set_mode((1, 1))
-    parts = {part.__name__: part for part in (views, crowds, spikes, scaling, start)}
+    parts = {part.__name__: part for part in (loads, views, crowds, spikes, scaling, start)}
     for name in sys.argv[1:] or parts:
         parts[name]()

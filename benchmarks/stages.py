@@ -42,8 +42,8 @@ class Circles:
                 [x, y, 16, speed * math.cos(angle), speed * math.sin(angle), lift]
             )
 
-    def frame(self):
-        self.owed += SPRAYS_A_FRAME
+    def frame(self, sprays=SPRAYS_A_FRAME):
+        self.owed += sprays
         while self.owed >= 1:
             self.owed -= 1
             self.spray()
@@ -79,7 +79,7 @@ class Stage:
         self.level = rb.Level.from_grid(grid, tile_size, view=view, **options)
         palette = rb.Palette.load(PALETTES / "crypt.pal")
         lit = {"palette": palette, "lights": rb.LightTable.from_runs(palette)} if light else {}
-        self.blood = rb.Blood(self.level, seed=1, **lit)
+        self.blood = rb.Blood(self.level, seed=1, config=rb.Config(max_drops=20_000), **lit)
         self.lights = self._torch(light, count)
         middle = self.level.to_pixel((count / 2, count / 2))
         self.home = middle[0] - size[0] / 2 / scale, middle[1] - size[1] / 2 / scale
@@ -126,6 +126,16 @@ class Stage:
         self.screen.blit(self.floor, (-left - 100, -top - 100))
         self.blood.draw_stains(self.screen, camera, **options)
         self.blood.draw_drops(self.screen, camera, **options)
+
+    def use_backdrop(self):
+        backdrop = self.blood.backdrop(stone(self.level.terrain.bounds[2:]))
+
+        def draw():
+            backdrop.draw(self.screen, self.camera(), scale=self.scale)
+            self.blood.draw_drops(self.screen, self.camera(), scale=self.scale)
+
+        self.draw = draw
+        return self
 
     def frame(self, sprays=SPRAYS_A_FRAME):
         self.frames += 1

@@ -60,7 +60,7 @@ def corpus_sheet(corpus: Path) -> pygame.Surface:
     places = [sets.textured(doom / f"flats/{a}.png", doom / f"patches/{b}.png") for a, b in pairs]
     places.append(sets.kenney(corpus / "art" / "kenney-iso-dungeon"))
     places.append(
-        sets.tiled_map(corpus / "maps/tiled/orthogonal-outside.tmx", (330, 150), (320, 224))
+        sets.tiled_map(corpus / "maps/tiled/orthogonal-outside.tmx", (60, 40), (320, 224))
     )
     return sheet(fights(*places), 3)
 

@@ -50,9 +50,9 @@ def noise_for(across: float, down: float) -> Noise:
     # Only the rims that face the light, up and to the left, so that they read as reflections.
     curl = above & ~(np.roll(above, 1, 0) & np.roll(above, 1, 1))
     for depth in range(2, int(across / 30) + 1):  # on large tiles they swell towards their middle
-        curl |= above & ~np.roll(above, depth, 0) & (patches > 0.3 * depth - 0.5)
+        curl |= above & ~np.roll(above, depth, 0) & (patches > 0.3 * depth - 0.8)
     gloss = np.select(
-        [curl & (patches + 0.3 * rough > 0.45), curl & (patches > -0.6)], [CURL, SHEEN], THICK
+        [curl & (patches + 0.3 * rough > 0.15), curl & (patches > -1)], [CURL, SHEEN], THICK
     )
     ahead = ((0.5 + 0.5 * np.tanh(0.72 * patches.T + 0.45 * rough)) * UNEVENNESS).astype(np.int32)
     finish = ((POOL_LEAD - ahead) << BIRTH_SHIFT | gloss ^ THICK).astype(np.int32)

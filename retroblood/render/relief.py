@@ -27,7 +27,7 @@ def _unknown() -> Array:
 
 
 def _gloom_of(brightness: Array | float) -> Array:
-    gloom: Array = np.clip(1.2 * np.log2(100 / (brightness + 10)), -0.7, 1.8)
+    gloom: Array = np.clip(1.2 * np.log2(100 / (brightness + 10)), -0.7, 1.3)
     return gloom
 
 

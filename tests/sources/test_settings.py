@@ -43,7 +43,7 @@ def test_every_setting_is_documented_with_its_default():
 
 def test_every_preset_field_and_statistic_is_documented():
     assert {*FIELDS, *rb.Config().presets} <= first_columns("presets.md").keys()
-    assert set(vars(field()[0].stats())) <= first_columns("settings.md").keys()
+    assert set(vars(field()[0].stats())) <= first_columns("queries.md").keys()
 
 
 @pytest.mark.parametrize("name", SETTINGS)

@@ -65,7 +65,7 @@ def stained(blood, drops=False):
 def pieces(mask):
     """Connected groups of pixels as arrays of x + iy, largest first."""
     groups = pygame.mask.from_threshold(
-        pygame.surfarray.make_surface(np.dstack([mask.T * 255] * 3)), "white", (9, 9, 9)
+        pygame.surfarray.make_surface(np.dstack([mask.T * 255] * 3)), (255, 255, 255), (9, 9, 9)
     ).connected_components()
     found = [points(pygame.surfarray.array_red(group.to_surface()).T) for group in groups]
     return sorted(found, key=len, reverse=True)
