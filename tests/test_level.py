@@ -124,3 +124,13 @@ def test_the_image_of_a_diamond_map_gets_tileds_numbering():
 def test_a_grid_four_wide_and_a_corner_with_a_size_are_each_read_as_meant():
     assert rb.Level((4, 3), 32, walls=[[0, 2, 2, 0], [0] * 4, [0, 0, 0, 5]]).is_wall((100, 70))
     assert rb.Level((4, 3), 32, walls=((40, 0), (32, 32))).is_wall((50, 9))
+
+
+def test_replacing_the_water_takes_only_the_blood_that_now_lies_on_it():
+    level = rb.Level((10, 4), 32, absorb=[(0, 0, 32, 128)])
+    blood = rb.Blood(level)
+    for x in (112, 272):
+        blood.splat((x, 48))
+    level.set_absorb([(224, 0, 96, 128)])
+    assert not level.is_absorbing((5, 5))
+    assert blood.store.amount.sum() == blood.store.amount[1, 3] == 90

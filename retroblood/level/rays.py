@@ -74,7 +74,9 @@ def cast(terrain: Terrain, x0: Array, y0: Array, x1: Array, y1: Array, flags: in
     return Hits(*(np.concatenate(column) for column in zip(*found, strict=True)))
 
 
-def clear(terrain: Terrain, x0: Array, y0: Array, x1: Array, y1: Array, flags: int = WALL) -> Array:
+def unblocked(
+    terrain: Terrain, x0: Array, y0: Array, x1: Array, y1: Array, flags: int = WALL
+) -> Array:
     """True for each ray that nothing stops."""
     passes = np.ones(len(x0), bool)
     passes[cast(terrain, x0, y0, x1, y1, flags).ray] = False
@@ -88,7 +90,7 @@ def in_sight(terrain: Terrain, x0: float, y0: float, x1: float, y1: float) -> bo
     box = Box.around(min(x0, x1), min(y0, y1), max(x0, x1) + 1, max(y0, y1) + 1)
     if not terrain.may_have(box, WALL):
         return True
-    return bool(clear(terrain, *np.array([[x0], [y0], [x1], [y1]]))[0])
+    return bool(unblocked(terrain, *np.array([[x0], [y0], [x1], [y1]]))[0])
 
 
 def reach_down(terrain: Terrain, x: float, y: float, limit: float, flags: int) -> int | None:

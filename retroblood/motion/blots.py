@@ -7,7 +7,7 @@ import numpy as np
 from retroblood.arrays import Array, ragged
 from retroblood.box import Box
 from retroblood.level.footing import on_foot_lines
-from retroblood.level.rays import clear
+from retroblood.level.rays import unblocked
 from retroblood.motion import drops as air
 from retroblood.store import shapes
 from retroblood.store.clock import BIRTH_SHIFT, SHOWN_BIRTH, WET, birth_of, kind_of, tint_of
@@ -141,7 +141,7 @@ def _connected(store: Store, blots: Array, hits: Array) -> Array:
     out = shapes.FACING_STEPS[hits[:, SHAPE] & 3] * (shapes.family_of(hits[0, SHAPE]) == CRUST)
     start, end = blots[:, :Z] + out + 0.5, hits[:, :Z] + out + 0.5
     flush: Array = ((end - start) * out == 0).all(1)
-    return flush & clear(level.terrain, start[:, X], start[:, Y], end[:, X], end[:, Y])
+    return flush & unblocked(level.terrain, start[:, X], start[:, Y], end[:, X], end[:, Y])
 
 
 def _clump(

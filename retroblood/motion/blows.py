@@ -8,7 +8,7 @@ import numpy as np
 
 from retroblood.checks import Point
 from retroblood.level.faces import BACK
-from retroblood.level.rays import clear, nearest_open, reach_down
+from retroblood.level.rays import nearest_open, reach_down, unblocked
 from retroblood.level.terrain import ABSORB, OUTSIDE, WALL
 from retroblood.motion.world import World
 from retroblood.store import removal, shapes
@@ -64,7 +64,7 @@ def spurt(
         x, y = origin[0] + each.offset[0], origin[1] + each.offset[1]
         if world.level.view == "side":
             y -= each.height
-        if not clear(world.level.terrain, *np.array([[origin[0]], [origin[1]], [x], [y]]))[0]:
+        if not unblocked(world.level.terrain, *np.array([[origin[0]], [origin[1]], [x], [y]]))[0]:
             x, y = origin
         raised = {**fields, "height": (each.height / store.rise,) * 2}
         spray = sprays.make((x, y), each.direction or direction, raised, kind, share=each.share)
@@ -150,7 +150,7 @@ def splat(
     tint = tint_of(store.clock.now - ages, puddle.kind if puddle else kind)
     centre = np.full(count, place[0] + 0.5), np.full(count, place[1] + 0.5)
     held = level.faces.can_hold(x, y, np.zeros_like(x))
-    held &= clear(level.terrain, *centre, x + 0.5, y + 0.5)
+    held &= unblocked(level.terrain, *centre, x + 0.5, y + 0.5)
     records = new_marks(x, y, shape, tint)[held]
     tiles = level.projection.tile_of(x[held], y[held])
     store.marks.add(store.blocks.rows_of_marks(records, *tiles), records)

@@ -7,7 +7,7 @@ import numpy as np
 from retroblood.arrays import Array, scramble
 from retroblood.box import Box
 from retroblood.level import Level
-from retroblood.level.rays import clear, pixel
+from retroblood.level.rays import pixel, unblocked
 from retroblood.level.terrain import ABSORB, OUTSIDE, WALL
 from retroblood.store.puddles import FULL
 
@@ -69,7 +69,7 @@ class Spots:
 
     def _joined(self, starts: Array, ends: Array) -> Array:
         (x0, y0), (x1, y1) = self._on_map(starts), self._on_map(ends)
-        return clear(self._level.terrain, x0, y0, x1, y1, _STOPPERS)
+        return unblocked(self._level.terrain, x0, y0, x1, y1, _STOPPERS)
 
     def _outwards(self) -> Array:
         """A sunflower spiral fills a disc evenly at every size. A lean keeps it from being one."""

@@ -59,6 +59,7 @@ class Field:
         self._seen = (-1, -1, -1)
         self._touched: list[Array] = []
         self._interior = NOWHERE
+        self._fresh = False
 
     @property
     def terrain_revision(self) -> int:
@@ -81,7 +82,7 @@ class Field:
         """Catch up with the store and the view. The box may move, and then so does every spot."""
         store = self._store
         now = store.journal.revision, store.level.terrain.revision, drawn_time(store.clock.now)
-        shown = self.window.encloses(view)
+        shown = self.window.encloses(view) and not self._fresh
         if shown and now == self._seen:
             return None
         (revision, terrain, time), self._seen = self._seen, now
@@ -135,7 +136,8 @@ class Field:
         self._pairs = self._tops.view(np.int64)
         self._tallies = self._pairs[1:]
         self._wet = WetPixels(partial(_pool_keys, self._tops))
-        self._set_window(view.padded(_LEAD, _LEAD))
+        self._set_window(view)
+        self._fresh = True  # its lead waits for the next frame, since this one is slow enough
         self._expose(self.window)
 
     def _set_window(self, window: Box) -> None:
@@ -156,6 +158,8 @@ class Field:
 
     def _grow(self, view: Box) -> None:
         old = self.window
+        if self._fresh:
+            self._fresh, view = False, view.padded(1, 1)
         window = Box(
             old.left if old.left <= view.left else view.left - _LEAD,
             old.top if old.top <= view.top else view.top - _LEAD,

@@ -7,7 +7,7 @@ from retroblood.box import Box
 from retroblood.level import Level
 from retroblood.level.faces import GROUND, WALL_TOP
 from retroblood.level.footing import on_foot_lines
-from retroblood.level.rays import clear
+from retroblood.level.rays import unblocked
 from retroblood.level.terrain import ABSORB, DETAILED, WALL
 from retroblood.render.raster import Raster
 from retroblood.store import shapes
@@ -102,7 +102,7 @@ def _cut_by_walls(
     rays = doubtful.nonzero()[0]
     mark = mark.take(rays)
     ends = np.array([mark_x.take(mark), mark_y.take(mark), x.take(rays), y.take(rays)]) + 0.5
-    shown[which.take(rays)] = clear(terrain, ends[0], ends[1], ends[2], ends[3])
+    shown[which.take(rays)] = unblocked(terrain, ends[0], ends[1], ends[2], ends[3])
 
 
 def _cut_on_solids(

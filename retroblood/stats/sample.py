@@ -8,7 +8,7 @@ import numpy as np
 from retroblood.box import Box
 from retroblood.checks import Point
 from retroblood.config import Kind
-from retroblood.level.rays import clear
+from retroblood.level.rays import unblocked
 from retroblood.motion.world import World
 from retroblood.store import shapes
 from retroblood.store.clock import DRY, WET, birth_of, kind_of
@@ -78,7 +78,7 @@ def sample_at(world: World, position: Point, radius: float) -> Sample:
     ]
     if not radius and level.view != "side":
         start = np.full(len(marks), x), np.full(len(marks), y)
-        marks = marks[clear(level.terrain, *start, marks[:, X] + 0.5, marks[:, Y] + 0.5)]
+        marks = marks[unblocked(level.terrain, *start, marks[:, X] + 0.5, marks[:, Y] + 0.5)]
     found += [(units, birth_of(t), kind_of(t)) for units, t in marks[:, [UNITS, TINT]].tolist()]
     if not found:
         return Sample()
