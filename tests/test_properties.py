@@ -393,3 +393,18 @@ def test_a_refused_call_changes_nothing_and_says_why(fought, call, argument, val
     assert all(part in str(refusal.value) for part in (argument, value, remedy))
     assert saved(fought) == before
     assert stored(surface) == stored(floor_of("8"))
+
+
+@pytest.mark.parametrize("beside", [(3, 7), (7, 5), (11, 3), (3, -8)])
+def test_a_thin_barrier_some_way_off_leaves_no_stale_pixels_in_a_pool(beside):
+    """It makes a pillar fence the splash, which until then lapped round it."""
+    level = rb.Level((12, 12), (32, 16), view="isometric", origin=(128, 0))
+    level.add_walls(rb.Tiles([[1]], at=(4, 6)))
+    blood = rb.Blood(level, seed=1)
+    x, y = np.add(level.to_pixel((4, 6)), beside)
+    blood.pool((x, y), volume=700, seconds=0)
+    for away in range(40, 100, 4):
+        for change in (level.add_absorb, level.remove_absorb):
+            picture(blood)
+            change([(x + away, y, 1, 1)])
+            assert stored(picture(blood)) == stored(picture(reloaded(blood)))

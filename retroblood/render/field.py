@@ -280,7 +280,8 @@ class Field:
         """Walls have changed in a box of map pixels, and with them what shows round it."""
         store, grain = self._store, self.raster.grain
         across, down = store.mark_reach
-        around = changed.padded(2 * across + grain, 2 * down + grain + store.level.wall_height)
+        # So far, because one thin wall among the tiles round a splash has it fenced by them all.
+        around = changed.padded(4 * across + grain, 4 * down + grain + store.level.wall_height)
         area = self.raster.surface_under_map(around).overlap(self.window)
         self._set_window(self.window)
         if area.area:
