@@ -15,7 +15,7 @@ from retroblood.motion.pools import Pool
 from retroblood.motion.props import MAX_SIDE, Carrier
 from retroblood.motion.runs import Run
 from retroblood.motion.world import World
-from retroblood.store import archive, removal, snapshot
+from retroblood.store import archive, removal, save_files, snapshot
 from retroblood.store.archive import Header, Table, Tables, columns_of, require, table_of, within
 from retroblood.store.clock import LONG_DRY
 
@@ -75,12 +75,12 @@ def _to_records(record: Any, tables: Tables, name: str) -> list[Any]:
 
 
 def save(world: World, file: FilePath | IO[bytes]) -> None:
-    archive.write(file, to_bytes(world))
+    save_files.write(file, to_bytes(world))
 
 
 def load(file: FilePath | IO[bytes], level: Level, config: Config) -> World:
     """A new world, so that a refused file changes nothing."""
-    name, data = archive.read(file)
+    name, data = save_files.read(file)
     in_the_air = dict.fromkeys(("drops", "sprays"), _MOST_DROPS)
     try:
         header, tables = archive.unpack(

@@ -1,23 +1,22 @@
 """The bytes of a save: a JSON header and tables of numbers, compressed and checksummed."""
 
-import contextlib
 import json
 import struct
 import zlib
 from collections.abc import Callable, Mapping
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 
-from retroblood import checks, files
 from retroblood.arrays import Array
-from retroblood.errors import BadValueError, FileError
+from retroblood.errors import BadValueError
 
 MAGIC = b"RBLOOD\r\n"
 VERSION = 1
 MAX_FILE = 1 << 28
 MAX_NUMBERS = 1 << 26  # in all the tables together
 _PREFIX = struct.Struct("<8sIIII")  # magic, version, header bytes, body bytes, CRC-32 of both
+PREFIX_SIZE = _PREFIX.size
 _FLOAT = "float"
 _WIDTHS: dict[int | str, int] = {width: width for width in range(1, 9)} | {_FLOAT: 8}
 Header = dict[str, Any]
@@ -117,6 +116,10 @@ def unpack(data: bytes, most_rows: Callable[[Header], Mapping[str, int]]) -> tup
     return header, tables
 
 
+def size_after_prefix(prefix: bytes) -> int:
+    return sum(_sizes(prefix, whole=False)[:2])
+
+
 def _sizes(data: bytes, whole: bool = True) -> tuple[int, int, int]:
     if not MAGIC.startswith(data[: len(MAGIC)]):
         raise BadValueError("not a retroblood save")
@@ -133,43 +136,3 @@ def _sizes(data: bytes, whole: bool = True) -> tuple[int, int, int]:
     if whole and len(data) < size:
         raise BadValueError(f"the save is cut short, at {len(data):,} of {size:,} bytes")
     return head_size, body_size, checksum
-
-
-def write(file: files.FilePath | IO[bytes], data: bytes) -> None:
-    if not hasattr(file, "write"):
-        files.write_bytes(file, data)
-        return
-    try:
-        file.write(data)
-    except TypeError:
-        raise checks.wrong_type("file", file, "a path, or a file opened with 'wb'") from None
-    except (OSError, ValueError) as error:
-        raise FileError(f"file {_name_of(file)} cannot be written: {error}") from error
-
-
-def read(file: files.FilePath | IO[bytes]) -> tuple[str, bytes]:
-    """A name for messages, and the bytes. An open file is read only to the end of the save."""
-    if not hasattr(file, "read"):
-        return str(file), files.read_bytes(file, MAX_FILE)
-    try:
-        if not isinstance(file.read(0), bytes):
-            raise checks.wrong_type("file", file, "a path, or a file opened with 'rb'")
-        data = _read_up_to(file, _PREFIX.size)
-        with contextlib.suppress(BadValueError):  # `unpack` will say what is wrong
-            data += _read_up_to(file, sum(_sizes(data, whole=False)[:2]))
-    except (OSError, ValueError) as error:
-        raise FileError(f"file {_name_of(file)} cannot be read: {error}") from error
-    return _name_of(file), data
-
-
-def _read_up_to(file: Any, size: int) -> bytes:
-    """In pieces, since a file may give less than is asked for, and the size may be a lie."""
-    pieces = []
-    while size and (piece := file.read(min(size, 1 << 20))):
-        pieces.append(piece)
-        size -= len(piece)
-    return b"".join(pieces)
-
-
-def _name_of(file: object) -> str:
-    return str(getattr(file, "name", f"<{type(file).__name__}>"))
