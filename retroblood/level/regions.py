@@ -67,10 +67,14 @@ class Polygon:
         xs, ys = zip(*self.points, strict=True)
         self.bounds = Box.around(min(xs), min(ys), max(xs), max(ys)).padded(1, 1)
 
+    @property
+    def edges(self) -> list[tuple[checks.Point, checks.Point]]:
+        ends = self.points[1:] + self.points[: int(self.closed)]
+        return list(zip(self.points, ends, strict=False))
+
     def covers(self, x: Array, y: Array) -> Array:
         x, y = x + 0.5, y + 0.5
-        ends = self.points[1:] + self.points[: int(self.closed)]
-        edges = [(*start, *end) for start, end in zip(self.points, ends, strict=False)]
+        edges = [(*start, *end) for start, end in self.edges]
         inside = np.zeros(np.broadcast_shapes(x.shape, y.shape), bool)
         for x0, y0, x1, y1 in edges:
             if self.closed and y0 != y1:

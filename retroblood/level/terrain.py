@@ -173,8 +173,7 @@ class Terrain:
         stride = max(1, min(self.projection.frame_size) // 4)
         # Every tile that an edge touches lies under a sample of it, or beside one that does.
         reach = np.array([-1, 0, 1])
-        ends = polygon.points[1:] + polygon.points[: int(polygon.closed)]
-        for start, end in zip(polygon.points, ends, strict=False):
+        for start, end in polygon.edges:
             count = int(max(abs(end[0] - start[0]), abs(end[1] - start[1])) // stride) + 2
             x, y = np.linspace(start, end, count).astype(np.int64).T
             u, v = self.projection.tile_of(x, y)

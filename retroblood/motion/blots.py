@@ -11,7 +11,7 @@ from retroblood.level.rays import unblocked
 from retroblood.motion import drops as air
 from retroblood.store import shapes
 from retroblood.store.clock import BIRTH_SHIFT, SHOWN_BIRTH, WET, birth_of, kind_of, tint_of
-from retroblood.store.marks import BULK, ON_PROP, SHAPE, TINT, UNITS, X, Y, Z, new_marks
+from retroblood.store.marks import BULK, ON_PROP, SHAPE, TINT, UNITS, X, Y, Z, new_marks, screen_y
 from retroblood.store.shapes import BLOT, CRUST
 from retroblood.store.store import Store
 
@@ -125,7 +125,7 @@ def _surface_of(records: Array) -> Array:
 
 def _spots(store: Store, records: Array) -> Array:
     """Where marks show, in tiles, as x + iy."""
-    y = records[:, Y] - records[:, Z] * (store.level.view != "side")
+    y = screen_y(store.level, records)
     spots: Array = records[:, X] / store.level.projection.unit[0] + y * (1j / store.rise)
     return spots
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from retroblood.checks import Point
 from retroblood.level.faces import BACK
-from retroblood.level.rays import nearest_open, reach_down, unblocked
+from retroblood.level.rays import in_sight, nearest_open, reach_down, unblocked
 from retroblood.level.terrain import ABSORB, OUTSIDE, WALL
 from retroblood.motion.world import World
 from retroblood.store import removal, shapes
@@ -64,7 +64,7 @@ def spurt(
         x, y = origin[0] + each.offset[0], origin[1] + each.offset[1]
         if world.level.view == "side":
             y -= each.height
-        if not unblocked(world.level.terrain, *np.array([[origin[0]], [origin[1]], [x], [y]]))[0]:
+        if not in_sight(world.level.terrain, *origin, x, y):
             x, y = origin
         raised = {**fields, "height": (each.height / store.rise,) * 2}
         spray = sprays.make((x, y), each.direction or direction, raised, kind, share=each.share)

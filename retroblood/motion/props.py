@@ -41,6 +41,12 @@ class Carrier:
         marks = self.store.marks
         return marks.records.take(marks.slots(np.array([self.row])), 0)
 
+    @property
+    def footprint(self) -> tuple[float, float, float, float]:
+        """The left, back, right and front of the ground that it takes, from its centre."""
+        across, down = self.size[0] / 2, self.size[1] / 2
+        return -across, -down if self.base is None else down - self.base, across, down
+
     def follow(self) -> None:
         if self.anchor and self.row:
             position = None if self.holder and self.holder() is None else self.anchor.position()
@@ -98,11 +104,8 @@ def _pose(place: tuple[Array, Array, int]) -> Array:
     return pose
 
 
-def _size_of(name: str, source: Any) -> tuple[int, int]:
-    left, top, right, bottom = checks.rectangle(name, source)
-    sides = (math.ceil(right - left), math.ceil(bottom - top))
-    width, height = (checks.whole(f"each side of {name}", side, 1, MAX_SIDE) for side in sides)
-    return width, height
+def _side(length: float) -> int:
+    return checks.whole("each side of source", math.ceil(length), 1, MAX_SIDE)
 
 
 def attach(
@@ -115,8 +118,8 @@ def attach(
     name: Any,
 ) -> Carrier:
     """Attach a prop. One that a save left under this name gets its stains back."""
-    size = _size_of("source", source)
     left, top, right, bottom = checks.rectangle("source", source)
+    size = _side(right - left), _side(bottom - top)
     center = (left + right) / 2, (top + bottom) / 2
     anchor = Anchor("source", source if hasattr(source, "rect") else center)
     angle, height = checks.number("angle", angle, -1e9, 1e9), checks.number("height", height)
@@ -172,11 +175,10 @@ def _move_of(carrier: Carrier) -> tuple[float, float]:
 
 def _entry(store: Store, carrier: Carrier, start: Array, end: Array) -> Array:
     """How far along its step each drop enters the box, or infinity. One inside may leave."""
-    half_width, half_height = carrier.size[0] / 2, carrier.size[1] / 2
-    back = -half_height if carrier.base is None else half_height - carrier.base
+    left, back, right, front = carrier.footprint
     top = math.inf if store.level.view == "side" else carrier.height * store.rise
-    lows = np.array([[-half_width], [back], [-math.inf]])
-    highs = np.array([[half_width], [half_height], [top]])
+    lows = np.array([[left], [back], [-math.inf]])
+    highs = np.array([[right], [front], [top]])
     origin = np.array([*carrier.to_local(start[0], start[1]), start[2]], np.float64)
     step = np.array([*carrier.to_local(end[0], end[1]), end[2]]) - origin
     step[abs(step) < 1e-9] = 1e-9

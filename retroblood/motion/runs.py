@@ -72,7 +72,7 @@ class Runs:
         trails = self._trails_near(place, _RUNNERS_LANE if runner else _LANE)
         if (_are_runners(trails) | (not runner)).any():
             return None
-        steps = self._room_below(place, side) * TRAIL_STEPS / self._store.rise
+        steps = self._steps_below(place, side)
         if runner:
             return self._runner(place, side, steps)
         length = min(int(self._dice.integers(*_STREAK_STEPS)), int(steps) - _TIP_STEPS)
@@ -103,7 +103,7 @@ class Runs:
         place = x, y + 1, GROUND
         trails = self._trails_near(place, 0)
         trails = trails[_are_runners(trails) & (kind_of(trails[:, TINT]) == kind)]
-        steps = self._room_below(place, side) * TRAIL_STEPS / self._store.rise
+        steps = self._steps_below(place, side)
         run = (
             None
             if len(trails) or len(self.active) >= MAX_RUNS
@@ -158,6 +158,9 @@ class Runs:
         length = np.where(shape & 3 == shapes.ENDED, shapes.size_of(shape) / TRAIL_STEPS - 0.15, 1)
         found: Array = trails[near & (tiles + length >= 0) & (tiles < 0.6)]
         return found
+
+    def _steps_below(self, place: Place, side: int) -> float:
+        return self._room_below(place, side) * TRAIL_STEPS / self._store.rise
 
     def _room_below(self, place: Place, side: int) -> int:
         """How many pixels of wall there are from a place downwards."""

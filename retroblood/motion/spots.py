@@ -110,10 +110,11 @@ class Spots:
             joined = self._joined(points[start], points[hidden[end]])
             start, gaps, end = start[joined], gaps[end, start][joined], hidden[end[joined]]
             # A zigzag from spot to spot is longer than the way that blood would take.
-            while (sooner := np.maximum(turns[start] + 0.8 * gaps, since) < turns[end]).any():
-                np.minimum.at(
-                    turns, end[sooner], np.maximum(turns[start] + 0.8 * gaps, since)[sooner]
-                )
+            while True:
+                by_start = np.maximum(turns[start] + 0.8 * gaps, since)
+                if not (by_start < turns[end]).any():
+                    break
+                np.minimum.at(turns, end, by_start)
         kept = np.isfinite(turns) | (np.isinf(turns)[::-1].cumsum()[::-1] <= 3 * _CHUNK)
         self._points, self._turns = points[kept], turns[kept]
         if not (np.isfinite(turns) & (turns >= since - _CREEP)).any():

@@ -53,7 +53,7 @@ def draw_level(world: World, frame: Frame) -> None:
     for carrier in world.carriers:
         if carrier.row and carrier.anchor and carrier.height:
             pen.outline(PROP_COLOR, _footprint(carrier))
-    if not pen.seen.overlap(level.terrain.bounds).area:
+    if not frame.seen.overlap(level.terrain.bounds).area:
         _point_to_level(pen, level)
 
 
@@ -81,9 +81,8 @@ def _beside_outside(area: Array) -> Array:
 
 
 def _footprint(carrier: Carrier) -> list[pygame.Vector2]:
-    across, down = carrier.size[0] / 2, carrier.size[1] / 2
-    back = -down if carrier.base is None else down - carrier.base
-    corners = (-across, back), (across, back), (across, down), (-across, down)
+    left, back, right, front = carrier.footprint
+    corners = (left, back), (right, back), (right, front), (left, front)
     return [pygame.Vector2(corner).rotate(-carrier.angle) + carrier.center for corner in corners]
 
 

@@ -8,7 +8,6 @@ import numpy as np
 import pygame
 
 from retroblood.arrays import Array
-from retroblood.box import Box
 from retroblood.render.frame import Frame
 
 Color = tuple[int, int, int]
@@ -39,10 +38,8 @@ def label(text: str, color: Color, size: int) -> pygame.Surface:
 class Pen:
     def __init__(self, frame: Frame) -> None:
         self.surface, self.clip = frame.surface, frame.surface.get_clip()
-        self._scale = across, down = frame.scale
-        left, top, right, bottom = frame.view
-        self.shift = frame.corner[0] - left, frame.corner[1] - top
-        self.seen = Box.around(left / across, top / down, right / across, bottom / down)
+        self._scale = frame.scale
+        self.shift = frame.corner[0] - frame.view.left, frame.corner[1] - frame.view.top
 
     def place(self, x: Any, y: Any) -> tuple[Any, Any]:
         """Map pixels to the surface's, as numbers or arrays."""

@@ -22,7 +22,7 @@ _MAX_BLOCKS = 600  # any more in view are too small to read
 
 def draw_store(world: World, frame: Frame) -> None:
     store, pen, projection = world.store, Pen(frame), world.level.projection
-    tiles = projection.tiles_under(pen.seen).overlap(world.level.terrain.tiles)
+    tiles = projection.tiles_under(frame.seen).overlap(world.level.terrain.tiles)
     if tiles.area:
         # The largest upright box inside a diamond is half its size, but digits leave gaps.
         share = 0.7 if projection.isometric else 1

@@ -11,7 +11,7 @@ from retroblood.level.rays import unblocked
 from retroblood.level.terrain import ABSORB, DETAILED, WALL
 from retroblood.render.raster import Raster
 from retroblood.store import shapes
-from retroblood.store.marks import SHAPE, TINT, X, Y, Z
+from retroblood.store.marks import SHAPE, TINT, X, Y, Z, screen_y
 
 KEY = 2  # a pixel is a row of (x, y, key, 0)
 
@@ -21,12 +21,6 @@ def shows_only_floor(level: Level, box: Box) -> bool:
     if level.view == "top-down" and not level.terrain.used & (WALL | ABSORB):
         return True
     return level.faces.all_ground(box)
-
-
-def screen_y(level: Level, records: Array) -> Array:
-    on_faces = level.wall_height and level.view != "side"
-    y: Array = records[:, Y] - records[:, Z] if on_faces else records[:, Y]
-    return y
 
 
 def stamp(raster: Raster, records: Array, y: Array) -> tuple[Array, Array]:

@@ -5,8 +5,7 @@ import numpy as np
 from retroblood.arrays import Array
 from retroblood.box import Box
 from retroblood.render.raster import Raster
-from retroblood.render.spatter import screen_y
-from retroblood.store.marks import SHAPE, TINT, X
+from retroblood.store.marks import SHAPE, TINT, X, screen_y
 
 _MOST_PAIRS = 1 << 20  # of pixels and marks: with more, laying every mark again is quicker
 

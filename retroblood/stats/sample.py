@@ -11,7 +11,7 @@ from retroblood.config import Kind
 from retroblood.level.rays import unblocked
 from retroblood.motion.world import World
 from retroblood.store import shapes
-from retroblood.store.clock import DRY, WET, birth_of, kind_of
+from retroblood.store.clock import WET, birth_of, kind_of
 from retroblood.store.marks import SHAPE, TINT, UNITS, X, Y
 from retroblood.store.puddles import SKIRT, Puddle, radius_of, skirt_of
 from retroblood.store.store import Store
@@ -83,6 +83,6 @@ def sample_at(world: World, position: Point, radius: float) -> Sample:
     if not found:
         return Sample()
     _, birth, kind = max(found)
-    age = store.clock.now - birth
     amount = sum(units for units, _, _ in found)
-    return Sample(amount, store.kinds[kind], age < WET, min(255, age * 255 // DRY))
+    wet = store.clock.now - birth < WET
+    return Sample(amount, store.kinds[kind], wet, store.clock.age_of(birth))

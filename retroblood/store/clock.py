@@ -40,6 +40,10 @@ class Clock:
     def set(self, tick: int, fine: int) -> None:
         self.tick, self.fine, self.now = tick, fine, fine >> _FRACTION
 
+    def age_of(self, birth: int) -> int:
+        """A stain's age as games see it, from 0 (fresh) to 255 (dry)."""
+        return min(255, (self.now - birth) * 255 // DRY)
+
     def advance(self, ticks: int, dry_time: float) -> int:
         """Returns how far the drying clock was wound back, if it had outgrown a tint."""
         rate = int((DRY << _FRACTION) / (dry_time * TICKS_PER_SECOND)) + 1

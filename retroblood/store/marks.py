@@ -3,6 +3,7 @@
 import numpy as np
 
 from retroblood.arrays import Array, counting, grown
+from retroblood.level import Level
 from retroblood.store.blocks import Blocks
 from retroblood.store.clock import Clock
 from retroblood.store.journal import ADDED, REMOVED, Journal
@@ -22,6 +23,12 @@ def new_marks(x: Array, y: Array, shape: Array | int, tint: Array | int) -> Arra
     records = np.zeros((len(x), FIELDS), np.int32)
     records[:, X], records[:, Y], records[:, SHAPE], records[:, TINT] = x, y, shape, tint
     return records
+
+
+def screen_y(level: Level, records: Array) -> Array:
+    """The map row on which each mark shows. In side view Z names a surface, and is no height."""
+    y: Array = records[:, Y] if level.view == "side" else records[:, Y] - records[:, Z]
+    return y
 
 
 class Marks:

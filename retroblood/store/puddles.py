@@ -212,14 +212,11 @@ class Puddles:
             if row in by_row:
                 yield from by_row[row].values()
 
-    def age_of(self, puddle: Puddle) -> int:
-        return min(255, (self._clock.now - puddle.birth) * 255 // DRY)
-
     def write_ages(self, ages: Array, stale: list[tuple[int, int]]) -> None:
         for u, v in stale:
             ages[v, u] = 0
         for (u, v), puddle in self.tiles.items():
-            ages[v, u] = self.age_of(puddle)
+            ages[v, u] = self._clock.age_of(puddle.birth)
 
 
 def _place(puddle: Puddle) -> tuple[int, int]:

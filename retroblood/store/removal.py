@@ -10,7 +10,7 @@ from retroblood.level.faces import GROUND
 from retroblood.level.terrain import DETAILED, NO_FLOOR, WALL
 from retroblood.store import shapes
 from retroblood.store.clock import TICKS_PER_SECOND
-from retroblood.store.marks import FED, SHAPE, UNITS, X, Y, Z
+from retroblood.store.marks import FED, SHAPE, UNITS, X, Y, screen_y
 from retroblood.store.puddles import FULL, SKIRT, Puddle, amount_within, skirt_of
 from retroblood.store.store import Store
 
@@ -161,7 +161,7 @@ def clean(store: Store, box: Box | None) -> None:
     slots = store.marks_near(box)
     records = marks.records[slots]
     reach = shapes.reach_of(records[:, SHAPE])
-    x, y = records[:, X], records[:, Y] - records[:, Z] * (store.level.view != "side")
+    x, y = records[:, X], screen_y(store.level, records)
     across, down = reach * store.level.projection.unit[0], reach * store.rise
     touching = (x + across >= left) & (x - across < right) & (y + down >= top) & (y - down < bottom)
     marks.remove(slots[touching])
