@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from retroblood.arrays import Array, grown
-from retroblood.box import Box
+from retroblood.box import NOWHERE, Box
 from retroblood.level.terrain import ABSORB, BACK_WALL, NO_FLOOR, OUTSIDE, WALL, Terrain
 
 # A face is GROUND, a height in pixels up the front of a wall, or one of the two that take no stain.
@@ -16,6 +16,9 @@ WALL_TOP = 30_000
 _PAGE_BITS = 6
 _PAGE = 1 << _PAGE_BITS
 _MAX_PAGES = 1024
+_ENTRIES = 4096  # of the directory, which finds a page by the low bits of its key
+_ROW = (1 << 32) + 67  # what a row of pages adds to a key: a screen's pages never share an entry
+_NO_KEY = 1 << 62
 
 
 class Faces:
@@ -32,15 +35,20 @@ class Faces:
             no_floor = flags & (ABSORB | OUTSIDE) > 0
             flat = np.select([flags & WALL > 0, no_floor], [WALL_TOP, NOTHING], GROUND)
         self._flat = flat.astype(np.int16)
-        self._forget()
+        self._flat_faces: list[int] = flat.tolist()
+        self._last_asked = NOWHERE, -1, False
+        self._revision = -1  # of the terrain that the pages show
 
     def _forget(self) -> None:
         self._revision = self._terrain.revision
-        self._page_ids: dict[tuple[int, int], int] = {}
-        self._pages = np.zeros((0, _PAGE, _PAGE), np.int16)
+        self._page_starts: dict[int, int] = {}
+        self._pages = np.full((1, _PAGE, _PAGE), GROUND, np.int16)  # all plain floor shares one
+        self._page_count = 1
+        self._keys, self._starts = np.full((2, _ENTRIES), _NO_KEY)
 
     def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"_page_ids": {}, "_pages": self._pages[:0]}
+        caches = ("_page_starts", "_pages", "_keys", "_starts")
+        return self.__dict__ | dict.fromkeys(caches) | {"_revision": -1}
 
     @property
     def raised(self) -> bool:
@@ -54,43 +62,58 @@ class Faces:
 
     def all_ground(self, box: Box) -> bool:
         """True only if every pixel of the box shows plain floor."""
-        reach = Box(box.left, box.top, box.right, box.bottom + self._height)
-        return not (self._side or self._terrain.may_have(reach, NO_FLOOR))
+        if self._side:
+            return False
+        last, revision, plain = self._last_asked
+        if box != last or revision != self._terrain.revision:
+            reach = Box(box.left, box.top, box.right, box.bottom + self._height)
+            plain = not self._terrain.may_have(reach, NO_FLOOR)
+            self._last_asked = box, self._terrain.revision, plain
+        return plain
 
     def at(self, x: Array, y: Array) -> Array:
         """The faces at whole pixels, given as int64 arrays that broadcast together."""
-        if not (self.raised and x.size and y.size):
+        if not self.raised:
             faces: Array = self._flat.take(self._terrain.at(x, y))
             return faces
-        column, row = x >> _PAGE_BITS, y >> _PAGE_BITS
-        left, top = int(column.min()), int(row.min())
-        across, down = int(column.max()) + 1 - left, int(row.max()) + 1 - top
-        if across * down > _MAX_PAGES:
-            x, y = np.broadcast_arrays(x, y)
-            first = column < left + across // 2 if across > down else row < top + down // 2
-            first = np.broadcast_to(first, x.shape)
-            faces = np.empty(x.shape, np.int16)
-            faces[first], faces[~first] = self.at(x[first], y[first]), self.at(x[~first], y[~first])
-            return faces
-        local = (row - top) * across + (column - left)
-        pages = np.zeros(across * down, np.int64)
-        pages[local] = 1
-        needed = pages.nonzero()[0]
-        if self._revision != self._terrain.revision or len(self._page_ids) > _MAX_PAGES:
+        if self._revision != self._terrain.revision or len(self._page_starts) > _MAX_PAGES:
             self._forget()
-        pages[needed] = [self._page(left + i % across, top + i // across) for i in needed.tolist()]
-        spot = (y & (_PAGE - 1)) << _PAGE_BITS | x & (_PAGE - 1)
-        found: Array = self._pages.take((pages << 2 * _PAGE_BITS).take(local) + spot)
+        keys = (y >> _PAGE_BITS) * _ROW + (x >> _PAGE_BITS)
+        entries = keys & _ENTRIES - 1
+        spots = self._starts.take(entries)
+        if np.count_nonzero(missing := self._keys.take(entries) != keys):
+            wanted = keys[missing]
+            needed = np.unique(wanted)
+            if len(needed) > _MAX_PAGES:
+                return self._in_halves(x, y, keys < needed[len(needed) // 2])
+            starts = np.array([self._start_of(key) for key in needed.tolist()])
+            spots[missing] = starts.take(needed.searchsorted(wanted))
+            for key, start in zip(needed.tolist(), starts.tolist(), strict=True):
+                self._keys[key % _ENTRIES], self._starts[key % _ENTRIES] = key, start
+        spots += y << _PAGE_BITS
+        spots += x
+        found: Array = self._pages.take(spots)
         return found
 
-    def _page(self, column: int, row: int) -> int:
-        index = self._page_ids.get((column, row))
-        if index is None:
-            index = self._page_ids[column, row] = len(self._page_ids)
-            self._pages = grown(self._pages, index + 1)
-            box = Box(0, 0, _PAGE, _PAGE).moved(column * _PAGE, row * _PAGE)
-            self._pages[index] = GROUND if self.all_ground(box) else self._look(box)
-        return index
+    def _in_halves(self, x: Array, y: Array, first: Array) -> Array:
+        x, y = np.broadcast_arrays(x, y)
+        faces = np.empty(x.shape, np.int16)
+        faces[first], faces[~first] = self.at(x[first], y[first]), self.at(x[~first], y[~first])
+        return faces
+
+    def _start_of(self, key: int) -> int:
+        """Where map pixel (0, 0) would lie among the pages, if this page reached so far."""
+        start = self._page_starts.get(key)
+        if start is None:
+            row = (key + _ROW // 2) // _ROW
+            box = Box(0, 0, _PAGE, _PAGE).moved((key - row * _ROW) * _PAGE, row * _PAGE)
+            index = 0
+            if not self.all_ground(box):
+                index, self._page_count = self._page_count, self._page_count + 1
+                self._pages = grown(self._pages, self._page_count)
+                self._pages[index] = self._look(box)
+            start = self._page_starts[key] = (index * _PAGE - box.top) * _PAGE - box.left
+        return start
 
     def _look(self, box: Box) -> Array:
         """A pixel shows the nearest wall that stands up to `wall_height` below it on the map."""
@@ -103,7 +126,12 @@ class Faces:
         else:  # the face is painted on the wall's own pixels, up from its foot
             foot = np.minimum.accumulate(np.where(wall, WALL_TOP, rows)[::-1])[::-1]
             rise = (foot - rows)[:_PAGE]
-        return np.select([rise > height, rise > 0], [WALL_TOP, rise], self._flat[flags[:_PAGE]])
+        rise[rise > height] = WALL_TOP
+        return np.where(rise > 0, rise, self._flat.take(flags[:_PAGE]))
+
+    def flat_at(self, x: int, y: int) -> int:
+        """The face at one pixel, were no wall raised."""
+        return self._flat_faces[self._terrain.at_pixel(x, y)]
 
     def can_hold(self, x: Array, y: Array, height: Array) -> Array:
         """Whether a surface exists for stains that stand at (x, y), `height` up a wall."""

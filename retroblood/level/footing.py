@@ -1,64 +1,65 @@
 """The lines along which walls meet the floor. Two faces are one wall if such a line joins them."""
 
 import math
-from weakref import WeakKeyDictionary
+from array import array
 
 import numpy as np
 
-from retroblood.arrays import Array
+from retroblood.arrays import Array, counting
 from retroblood.level.terrain import WALL, Terrain
 
 NO_FOOT = -(1 << 30)
 _MAX_CACHED = 1 << 21  # numbers
+_NO_LINE = array("i", [NO_FOOT])
 
 
-class _Lines:
-    """What has been traced in one revision of a terrain."""
-
-    def __init__(self, revision: int) -> None:
-        self.revision = revision
-        self.steps: dict[tuple[int, int, int], int] = {}
-        self.traced: dict[tuple[int, int, int], Array] = {}
-
-
-_LINES: WeakKeyDictionary[Terrain, _Lines] = WeakKeyDictionary()
-
-
-def foot_line(terrain: Terrain, x: int, y: int, reach: int) -> Array:
+def foot_line(terrain: Terrain, x: int, y: int, reach: int) -> "array[int]":
     """The row of the foot through (x, y) in each column within `reach`, or NO_FOOT past its end.
 
     A foot is an open pixel with wall just above it. The line turns corners, and ends at a jog.
     """
-    lines = _LINES.get(terrain)
-    if not lines or lines.revision != terrain.revision or len(lines.traced) * reach > _MAX_CACHED:
-        lines = _LINES[terrain] = _Lines(terrain.revision)
-    line = lines.traced.get((x, y, reach))
+    lines = terrain.memo((foot_line, reach), _MAX_CACHED // (reach + 32))
+    line: array[int] | None = lines.get((x, y))
     if line is None:
-        left, right = (_trace(terrain, lines, x, y, way, reach) for way in (-1, 1))
-        line = lines.traced[x, y, reach] = np.array([*left[::-1], y, *right], np.int32)
+        # The feet beside it are soon wanted too, and gentle steps lead back the way they came.
+        spare = reach * (terrain.at_pixel(x, y - 1) & ~terrain.at_pixel(x, y) & WALL)
+        left, right = (_trace(terrain, x, y, way, reach + spare) for way in (-1, 1))
+        rows = array("i", [*left[::-1], y, *right])
+        line = lines[x, y] = rows[spare : spare + 2 * reach + 1]
+        for way, side in ((-1, left), (1, right)):
+            last = y
+            for gone, row in zip(range(way, way * (spare + 1), way), side, strict=False):
+                if abs(row - last) > 1:
+                    break
+                lines[x + gone, row] = rows[spare + gone : spare + gone + 2 * reach + 1]
+                last = row
     return line
 
 
-def on_foot_lines(
-    terrain: Terrain, feet: Array, which: Array, x: Array, y: Array, reach: int
-) -> Array:
-    """Whether each (x, y) lies on the line through row `which` of `feet`, within `reach`."""
-    lines = np.array([foot_line(terrain, left, top, reach) for left, top in feet[:, :2].tolist()])
-    column = x - feet[:, 0].take(which)
-    rows = lines.take(which * (2 * reach + 1) + column + reach, mode="clip")
-    joined: Array = (rows == y) & (abs(column) <= reach)
-    return joined
+def foot_rows(
+    terrain: Terrain, x: Array, y: Array, chosen: Array, reach: int
+) -> tuple[Array, Array]:
+    """The lines through the `chosen` points, end to end, and where column 0 lies for each point.
+
+    Take from them with clipping, which gives NO_FOOT for the points that were not chosen.
+    """
+    x, known = x.take(chosen), terrain.memo((foot_line, reach), _MAX_CACHED)
+    feet = zip(x.tolist(), y.take(chosen).tolist(), strict=True)
+    lines = [known.get(foot) or foot_line(terrain, *foot, reach) for foot in feet]
+    starts = np.full(len(y), NO_FOOT)
+    starts[chosen] = counting(len(x)) * (2 * reach + 1) + (reach + 1) - x
+    return np.frombuffer(b"".join([_NO_LINE, *lines]), np.intc), starts
 
 
-def _trace(terrain: Terrain, lines: _Lines, x: int, y: int, way: int, reach: int) -> list[int]:
-    rows = [NO_FOOT] * reach
+def _trace(terrain: Terrain, x: int, y: int, way: int, reach: int) -> list[int]:
+    rows, steps = [NO_FOOT] * reach, terrain.memo(_step)
     for index in range(reach):
-        spot = x + index * way, y, way
-        known = lines.steps.get(spot)
-        y = lines.steps[spot] = _step(terrain, *spot) if known is None else known
-        if y == NO_FOOT:
+        known = steps.get(spot := (x + index * way, y, way))
+        if known is None:
+            known = steps[spot] = _step(terrain, *spot)
+        if known == NO_FOOT:
             break
-        rows[index] = y
+        rows[index] = y = known
     return rows
 
 
@@ -67,8 +68,10 @@ def _step(terrain: Terrain, x: int, y: int, way: int) -> int:
     projection, flags = terrain.projection, terrain.at_pixel
     steepest = max(2, math.ceil(projection.tile_height / projection.tile_width))
     if not flags(x + way, y) & WALL:
-        rows = range(y, y - steepest - 1, -1)
-        return next((row for row in rows if flags(x + way, row - 1) & WALL), NO_FOOT)
+        for row in range(y, y - steepest - 1, -1):
+            if flags(x + way, row - 1) & WALL:
+                return row
+        return NO_FOOT
     for row in range(y + 1, y + steepest + 1):
         if flags(x, row) & WALL:
             break

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
+from retroblood.arrays import Array
 from retroblood.box import Box
 
 
@@ -24,6 +27,14 @@ class Projection:
         shrink = math.sqrt(0.5) if self.isometric else 1.0
         return self.tile_width * shrink, self.tile_height * shrink
 
+    @cached_property
+    def _diamond(self) -> tuple[int, int, int]:
+        """A tile's area, and what the origin and the half pixel add to each of its axes."""
+        width, height = self.tile_width, self.tile_height
+        # Doubled, so that pixel centres are whole numbers and no rounding can split a tile edge.
+        across, down = (1 - 2 * self.origin_x) * height, (1 - 2 * self.origin_y) * width
+        return width * height, (down + across) // 2, (down - across) // 2
+
     def tile_of(self, x: Any, y: Any) -> tuple[Any, Any]:
         """The tile that holds the centre of each whole pixel."""
         width, height = self.tile_width, self.tile_height
@@ -31,10 +42,20 @@ class Projection:
             if self.origin_x or self.origin_y:
                 x, y = x - self.origin_x, y - self.origin_y
             return x // width, y // height
-        # Doubled, so that pixel centres are whole numbers and no rounding can split a tile edge.
-        across = (2 * (x - self.origin_x) + 1) * height
-        down = (2 * (y - self.origin_y) + 1) * width
-        return (down + across) // (2 * width * height), (down - across) // (2 * width * height)
+        area, to_u, to_v = self._diamond
+        across, down = x * height, y * width
+        return (down + to_u + across) // area, (down + to_v - across) // area
+
+    def tile_spans(self, x: Array, y: Array) -> tuple[Array, Array]:
+        """The outermost tiles of boxes. All are [2, box], for its two ends in either order."""
+        if not self.isometric:
+            return self.tile_of(x, y)
+        # Along a diagonal that falls to the right u changes most, and along the other v does.
+        falling = (x[0] < x[1]) == (y[0] < y[1])
+        area, to_u, to_v = self._diamond
+        across, down = x * self.tile_height, y * self.tile_width
+        across = np.where(falling, across, across[::-1])
+        return (down + to_u + across) // area, (down + to_v - across[::-1]) // area
 
     def pixel_of(self, u: Any, v: Any) -> tuple[Any, Any]:
         """The map position of a point in tiles. Whole numbers give a tile's first corner."""

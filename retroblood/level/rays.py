@@ -10,6 +10,8 @@ from retroblood.box import Box
 from retroblood.level.terrain import DETAILED, OUTSIDE, WALL, Terrain
 
 _STRIDE = 48  # steps marched at once, before the rays that have ended are dropped
+_LEGS = (np.arange(2.0 * _STRIDE + 1) + np.array([1, 0])[:, None, None]) // 2
+_EITHER_WAY = np.array([[-1], [1]])
 
 
 class Hits(NamedTuple):
@@ -31,47 +33,55 @@ def pixel(coordinate: Array) -> Array:
     return whole
 
 
-def suspects(terrain: Terrain, x0: Array, y0: Array, x1: Array, y1: Array, flags: int) -> Array:
-    """The rays whose box of pixels touches a tile that might stop them."""
-    left, right = pixel(np.minimum(x0, x1)), pixel(np.maximum(x0, x1))
-    top, bottom = pixel(np.minimum(y0, y1)), pixel(np.maximum(y0, y1))
-    x, y = np.array([left, right, right, left]), np.array([top, bottom, top, bottom])
-    u, v = terrain.projection.tile_of(x, y)
-    u, v = u[:2], v[2:]
-    corners = terrain.cells_at(u[:, None], v) & terrain.mask_for(flags)
-    wide = (u[1] - u[0] > 1) | (v[1] - v[0] > 1)
-    near: Array = (wide | corners.any((0, 1))).nonzero()[0]
-    return near
+def _suspects(terrain: Terrain, x: Array, y: Array, flags: int) -> Array:
+    """The rays whose box of pixels touches a tile that might stop them. Both are [end, ray]."""
+    u, v = terrain.projection.tile_spans(x, y)
+    corners = terrain.cells_at(u, v[:, None])
+    either = corners[0] | corners[1]
+    near = (either[0] | either[1]) & terrain.mask_for(flags)
+    wide = (abs(u[1] - u[0]) | abs(v[1] - v[0])) >> 1
+    rays: Array = (wide | near).nonzero()[0]
+    return rays
 
 
 def cast(terrain: Terrain, x0: Array, y0: Array, x1: Array, y1: Array, flags: int = WALL) -> Hits:
     """Walk each ray from pixel to pixel, never diagonally, so that no wall is too thin."""
     if not (terrain.used & flags and len(x0)):
         return _NO_HITS
-    rays = suspects(terrain, x0, y0, x1, y1, flags)
+    ends = np.array([x0, x1, y0, y1], np.float64)
+    whole = pixel(ends)
+    rays = _suspects(terrain, whole[:2], whole[2:], flags)
     found = []
     done = 0
     while len(rays):
-        x, y = x0[rays, None].astype(np.float64), y0[rays, None].astype(np.float64)
-        dx, dy = x1[rays, None] - x, y1[rays, None] - y
-        steps = np.floor(np.maximum(abs(dx), abs(dy))) + 1
-        stride = min(_STRIDE, int(steps.max()) - done)
-        shares = np.minimum(np.arange(done, done + stride + 1) / steps, 1)
+        own = ends.take(rays, 1)[..., None]
+        start = own[::2]
+        way = own[1::2] - start
+        lengths = abs(way)
+        steps = np.floor(np.maximum(lengths[0], lengths[1])) + 1
+        longest = int(steps.item(steps.argmax()))
+        stride = min(_STRIDE, longest - done)
         # Each step goes across and then down, so the path is x0 x1 x1 x2 x2 by y0 y0 y1 y1 y2.
-        path_x = pixel(x + dx * shares).repeat(2, 1)[:, 1:]
-        path_y = pixel(y + dy * shares).repeat(2, 1)[:, :-1]
-        blocked = (terrain.at(path_x, path_y) & flags) != 0
-        stopped = blocked.any(1)
+        shares = np.minimum(_LEGS[..., : 2 * stride + 1] + done, steps) / steps
+        path = pixel(way * shares + start)
+        blocked = terrain.at(path[0], path[1]) & flags
+        first = blocked.astype(bool).argmax(1)
+        spots = first + np.arange(0, blocked.size, 2 * stride + 1)
+        stopped = blocked.take(spots)
         rows = stopped.nonzero()[0]
-        first = blocked[rows].argmax(1)
-        free = np.maximum(first - 1, 0)
-        ends = path_x[rows, free], path_y[rows, free], path_x[rows, first], path_y[rows, first]
-        found.append((rays[rows], shares[rows, free // 2], *ends))
+        spots = spots.take(rows)
+        free = spots - np.sign(first.take(rows))
+        path = path.reshape(2, -1)
+        before, after = path.take(free, 1), path.take(spots, 1)
+        share = shares[1].take(free)
+        found.append(Hits(rays.take(rows), share, before[0], before[1], after[0], after[1]))
         done += stride
-        rays = rays[~stopped & (steps[:, 0] > done)]
-    if not found:
-        return _NO_HITS
-    return Hits(*(np.concatenate(column) for column in zip(*found, strict=True)))
+        if done == longest:
+            break
+        rays = rays[(stopped == 0) & (steps[:, 0] > done)]
+    if len(found) > 1:
+        return Hits(*(np.concatenate(column) for column in zip(*found, strict=True)))
+    return found[0] if found else _NO_HITS
 
 
 def unblocked(
@@ -87,10 +97,54 @@ def in_sight(terrain: Terrain, x0: float, y0: float, x1: float, y1: float) -> bo
     """Whether no wall lies between two points."""
     if not terrain.used & WALL:
         return True
-    box = Box.around(min(x0, x1), min(y0, y1), max(x0, x1) + 1, max(y0, y1) + 1)
-    if not terrain.may_have(box, WALL):
+    left, right = (math.floor(x0), math.floor(x1)) if x0 < x1 else (math.floor(x1), math.floor(x0))
+    top, bottom = (math.floor(y0), math.floor(y1)) if y0 < y1 else (math.floor(y1), math.floor(y0))
+    if not terrain.may_have(Box(left, top, right + 1, bottom + 1), WALL):
         return True
     return bool(unblocked(terrain, *np.array([[x0], [y0], [x1], [y1]]))[0])
+
+
+def not_side_by_side(terrain: Terrain, u: Array, v: Array) -> Array:
+    """Which pairs of tiles, [2, pair], are not plain ones that touch. In those no wall can hide
+    one open pixel from another, so few pixels need a ray."""
+    doubtful = abs(u[1] - u[0]) + abs(v[1] - v[0]) > 1
+    if terrain.has_detail:
+        cells = terrain.cells_at(u, v)
+        doubtful |= cells[0] | cells[1] >= DETAILED
+    pairs: Array = doubtful.nonzero()[0]
+    return pairs
+
+
+def may_hide(terrain: Terrain, x: Array, y: Array, reach: Array) -> list[int]:
+    """The open pixels from which a wall might hide another within `reach` across and down."""
+    reach = reach * _EITHER_WAY
+    u, v = terrain.projection.tile_spans(x + reach, y + reach)
+    which = not_side_by_side(terrain, u, v)
+    if not len(which):
+        return []
+    spans = zip(*u.take(which, 1).tolist(), *v.take(which, 1).tolist(), strict=True)
+    known = terrain.memo(may_hide)
+    hidden = []
+    for index, span in zip(which.tolist(), spans, strict=True):
+        if (convex := known.get(span)) is None:
+            convex = known[span] = _is_convex(terrain, *span)
+        if not convex:
+            hidden.append(index)
+    return hidden
+
+
+def _is_convex(terrain: Terrain, u0: int, u1: int, v0: int, v1: int) -> bool:
+    """Whether a range of tiles has none with detail, and its open ones make a rectangle."""
+    columns, rows, count = set(), set(), 0
+    for v in range(min(v0, v1), max(v0, v1) + 1):
+        for u in range(min(u0, u1), max(u0, u1) + 1):
+            if (cell := terrain.cell(u, v)) >= DETAILED:
+                return False
+            if not cell & WALL:
+                columns.add(u)
+                rows.add(v)
+                count += 1
+    return not count or count == (max(columns) - min(columns) + 1) * (max(rows) - min(rows) + 1)
 
 
 def reach_down(terrain: Terrain, x: float, y: float, limit: float, flags: int) -> int | None:

@@ -1,7 +1,8 @@
 """What lies at each map pixel, kept by the tile so that an empty level costs next to nothing."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from typing import Any
 
 import numpy as np
 
@@ -31,6 +32,17 @@ class Terrain:
         self.used = 0  # every flag that any pixel may have
         self.revision = 0
         self._changes: deque[Box] = deque(maxlen=64)
+        self._memos: dict[Hashable, dict[Any, Any]] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_memos": {}}
+
+    def memo(self, name: Hashable, most: int = 1 << 15) -> dict[Any, Any]:
+        """A place for what follows from the terrain. A change empties it, as does overfilling."""
+        memo = self._memos.get(name)
+        if memo is None or len(memo) > most:
+            memo = self._memos[name] = {}
+        return memo
 
     @property
     def cells(self) -> Array:
@@ -43,8 +55,7 @@ class Terrain:
     def cells_at(self, u: Array, v: Array) -> Array:
         # Past the top or bottom the index clips to a corner, which is outside too.
         width = self.tiles.right
-        index = v * (width + 2) + np.minimum(np.maximum(u + 1, 0), width + 1)
-        index += width + 2
+        index = v * (width + 2) + (np.minimum(np.maximum(u, -1), width) + (width + 3))
         cells: Array = self._padded.take(index, mode="clip")
         return cells
 
@@ -52,23 +63,30 @@ class Terrain:
         """The flags of whole pixels, given as int64 arrays that broadcast together."""
         u, v = self.projection.tile_of(x, y)
         flags = self.cells_at(u, v)
-        if self._pattern_ids:
-            detailed = flags >= DETAILED
-            if detailed.any():
-                x, y, u, v = (np.broadcast_to(a, flags.shape)[detailed] for a in (x, y, u, v))
-                left, top = self.projection.frame_of(u, v)
-                flags[detailed] = self._patterns[flags[detailed] - DETAILED, y - top, x - left]
+        if self._pattern_ids and np.count_nonzero(detailed := flags >= DETAILED):
+            left, top = self.projection.frame_of(u, v)
+            width, height = self.projection.frame_size
+            spots = ((flags - np.int64(DETAILED)) * height + (y - top)) * width + (x - left)
+            np.copyto(flags, self._patterns.take(spots, mode="clip"), where=detailed)
         return flags
+
+    def cell(self, u: int, v: int) -> int:
+        _, _, width, height = self.tiles
+        return self._padded.item(v + 1, u + 1) if 0 <= u < width and 0 <= v < height else OUTSIDE
+
+    def pattern(self, cell: int) -> Array:
+        """The flags of a detailed cell's frame, [y, x]."""
+        pattern: Array = self._patterns[cell - DETAILED]
+        return pattern
 
     def at_pixel(self, x: int, y: int) -> int:
         u, v = self.projection.tile_of(x, y)
-        if not (0 <= u < self.tiles.right and 0 <= v < self.tiles.bottom):
-            return OUTSIDE
-        cell: int = self._padded.item(v + 1, u + 1)
+        cell = self.cell(u, v)
         if cell < DETAILED:
             return cell
         left, top = self.projection.frame_of(u, v)
-        return int(self._patterns[cell - DETAILED, y - top, x - left])
+        flags: int = self._patterns.item(cell - DETAILED, y - top, x - left)
+        return flags
 
     def within(self, box: Box) -> Array:
         """The flags of a box of pixels, [y, x]."""
@@ -83,7 +101,7 @@ class Terrain:
             tiles = tiles.overlap(self.tiles)
         if not (self.used & flags and tiles.area):
             return False
-        return bool((self.cells[tiles.within(self.tiles)] & self.mask_for(flags)).any())
+        return bool(np.count_nonzero(self.cells[tiles.within(self.tiles)] & self.mask_for(flags)))
 
     def has_thin_barrier(self, box: Box) -> bool:
         """Whether a box may hold wall or water under a tile thick, or corner to corner."""
@@ -98,9 +116,9 @@ class Terrain:
         return bool((across[1:] & across[:-1] & (wall[1:, 1:] != wall[:-1, 1:])).any())
 
     @staticmethod
-    def mask_for(flags: int) -> np.uint32:
+    def mask_for(flags: int) -> int:
         """The bits of a cell that say it may have `flags` somewhere."""
-        return np.uint32(flags | 2**32 - DETAILED)
+        return flags | 2**32 - DETAILED
 
     def changed_since(self, revision: int) -> Box:
         missed = self.revision - revision
@@ -129,6 +147,7 @@ class Terrain:
     def _note(self, box: Box, flag: int, on: bool) -> None:
         self.used |= flag * on
         self.revision += 1
+        self._memos.clear()
         self._changes.append(box)
 
     def _paint_tiles(self, region: Tiles, flag: int, on: bool) -> None:

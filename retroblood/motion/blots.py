@@ -6,7 +6,7 @@ import numpy as np
 
 from retroblood.arrays import Array, ragged
 from retroblood.box import Box
-from retroblood.level.footing import on_foot_lines
+from retroblood.level.footing import foot_rows
 from retroblood.level.rays import unblocked
 from retroblood.motion import drops as air
 from retroblood.store import shapes
@@ -137,7 +137,9 @@ def _connected(store: Store, blots: Array, hits: Array) -> Array:
         return np.ones(len(hits), bool)
     if level.view != "side":
         which, reach = np.arange(len(blots)), store.mark_reach[0]
-        return on_foot_lines(level.terrain, blots, which, hits[:, X], hits[:, Y], reach)
+        rows, starts = foot_rows(level.terrain, blots[:, X], blots[:, Y], which, reach)
+        joined: Array = rows.take(starts + hits[:, X]) == hits[:, Y]
+        return joined
     out = shapes.FACING_STEPS[hits[:, SHAPE] & 3] * (shapes.family_of(hits[0, SHAPE]) == CRUST)
     start, end = blots[:, :Z] + out + 0.5, hits[:, :Z] + out + 0.5
     flush: Array = ((end - start) * out == 0).all(1)

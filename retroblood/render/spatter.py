@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from retroblood.arrays import Array
+from retroblood.arrays import Array, counting
 from retroblood.box import Box
 from retroblood.level import Level
-from retroblood.level.faces import GROUND, WALL_TOP
-from retroblood.level.footing import on_foot_lines
-from retroblood.level.rays import unblocked
-from retroblood.level.terrain import ABSORB, DETAILED, WALL
+from retroblood.level.faces import GROUND
+from retroblood.level.footing import foot_rows
+from retroblood.level.rays import cast, may_hide, not_side_by_side
+from retroblood.level.terrain import ABSORB, WALL
 from retroblood.render.raster import Raster
-from retroblood.store import shapes
+from retroblood.render.solids import limits_on_solids
 from retroblood.store.marks import SHAPE, TINT, X, Y, Z, screen_y
 
 KEY = 2  # a pixel is a row of (x, y, key, 0)
@@ -34,100 +34,60 @@ def stamp(raster: Raster, records: Array, y: Array) -> tuple[Array, Array]:
 
 def mark_pixels(raster: Raster, records: Array, art: Box) -> Array:
     """The pixels of the level's marks that show within a box of art pixels."""
-    level = raster.store.level
-    near = raster.map_under_art(art).padded(*(r + raster.grain for r in raster.store.mark_reach))
+    level, grain = raster.store.level, raster.grain
+    across, down = raster.store.mark_reach
+    near = raster.map_under_art(art).padded(across + grain, down + grain)
     y = screen_y(level, records)
     shown = near.holds(records[:, X], y) & (records[:, Z] >= 0)
-    if not shown.all():
-        records, y = records[shown], y[shown]
+    if np.count_nonzero(shown) < len(shown):
+        records, y = records.compress(shown, 0), y.compress(shown)
     pixels, counts = stamp(raster, records, y)
-    shown = art.holds(pixels[:, X], pixels[:, Y])
-    if len(pixels) and not shows_only_floor(level, near):
-        which = shown.nonzero()[0]
-        owner = np.arange(len(records)).repeat(counts).take(which)
-        x, y = (
-            raster.map_of_art(pixels[:, X].take(which)),
-            raster.map_of_art(pixels[:, Y].take(which)),
-        )
-        shown[which] = _on_own_surface(raster, records, owner, x, y)
-    return pixels if shown.all() else pixels.compress(shown, 0)
+    if not len(pixels) or shows_only_floor(level, near):
+        shown = art.holds(pixels[:, X], pixels[:, Y])
+    else:
+        shown = _on_own_surface(raster, records, counts, pixels, art)
+    return pixels if np.count_nonzero(shown) == len(shown) else pixels.compress(shown, 0)
 
 
-def _on_own_surface(raster: Raster, records: Array, owner: Array, x: Array, y: Array) -> Array:
-    level = raster.store.level
-    faces = level.faces.at(x, y)
-    height = records[:, Z].take(owner)
-    shown: Array = faces == height
+def _on_own_surface(
+    raster: Raster, records: Array, counts: Array, pixels: Array, art: Box
+) -> Array:
+    level, box = raster.store.level, raster.map_under_art(art)
+    marks = records[:, :TINT].T.astype(np.int64, order="C")
+    x, y = raster.map_of_art(pixels[:, X]), raster.map_of_art(pixels[:, Y])
+    owner = counting(len(counts)).repeat(counts)
+    faces, height = level.faces.at(x, y), marks[Z]
+    shown: Array = faces == height.take(owner)
     if level.view == "side":
-        on_solid = shown & (height == GROUND)
-        _cut_by_walls(raster, records, owner, x, y, shown, shown & ~on_solid)
-        _cut_on_solids(raster, records, owner, x, y, shown, on_solid)
-        return shown
-    shown &= height == GROUND
-    if level.terrain.used & WALL:
-        _cut_by_walls(raster, records, owner, x, y, shown, shown)
-        on_face = ((height > GROUND) & (faces > GROUND) & (faces < WALL_TOP)).nonzero()[0]
-        if len(on_face):
-            upright = records[:, Z] > GROUND
-            mark = (upright.cumsum() - 1).take(owner.take(on_face))
-            feet = x.take(on_face), y.take(on_face) + faces.take(on_face)
-            reach = raster.store.mark_reach[0]
-            shown[on_face] = on_foot_lines(level.terrain, records[upright], mark, *feet, reach)
+        left, top, width, depth = limits_on_solids(raster, marks, box).take(owner, 1)
+        shown &= (x - left).view(np.uint64) < width.view(np.uint64)
+        shown &= (y - top).view(np.uint64) < depth.view(np.uint64)
+        flat = height.nonzero()[0]
+    else:
+        if len(upright := height.nonzero()[0]):
+            reach = raster.store.mark_reach[0] + 2 * raster.grain
+            rows, starts = foot_rows(level.terrain, marks[X], marks[Y], upright, reach)
+            on_own_wall = rows.take(starts.take(owner) + x, mode="clip") == y + faces
+            np.copyto(shown, on_own_wall, where=faces > GROUND)
+        shown &= box.holds(x, y)
+        flat = (height == GROUND).nonzero()[0]
+    if len(flat) and level.terrain.used & WALL:
+        spots = marks.take(flat, 1)
+        extent = raster.stamps.reach(spots[SHAPE])
+        if raster.grain > 1:
+            extent = (extent + 1) * raster.grain
+        if doubtful := may_hide(level.terrain, spots[X], spots[Y], extent):
+            tested = np.zeros(len(counts), bool)
+            tested[flat[doubtful]] = True
+            which = (tested.take(owner) & shown).nonzero()[0]
+            starts = marks[:Z].take(owner.take(which), 1)
+            shown[which.take(_hidden(level, starts, x.take(which), y.take(which)))] = False
     return shown
 
 
-def _cut_by_walls(
-    raster: Raster, records: Array, owner: Array, x: Array, y: Array, shown: Array, tested: Array
-) -> None:
-    """Of the pixels to be tested, unset those that a wall hides from their mark's centre."""
-    level = raster.store.level
-    terrain, which = level.terrain, tested.nonzero()[0]
-    if not (len(which) and terrain.used & WALL):
-        return
-    mark, x, y = owner.take(which), x.take(which), y.take(which)
-    mark_x, mark_y = records[:, :Z].T.astype(np.int64)
-    mark_u, mark_v = level.projection.tile_of(mark_x, mark_y)
-    u, v = level.projection.tile_of(x, y)
-    # Within two plain tiles side by side there is nothing to hide a pixel, so few need a ray.
-    doubtful = abs(u - mark_u.take(mark)) + abs(v - mark_v.take(mark)) > 1
-    if terrain.has_detail:
-        doubtful |= (terrain.cells_at(mark_u, mark_v) >= DETAILED).take(mark)
-        doubtful |= terrain.cells_at(u, v) >= DETAILED
-    rays = doubtful.nonzero()[0]
-    mark = mark.take(rays)
-    ends = np.array([mark_x.take(mark), mark_y.take(mark), x.take(rays), y.take(rays)]) + 0.5
-    shown[which.take(rays)] = unblocked(terrain, ends[0], ends[1], ends[2], ends[3])
-
-
-def _cut_on_solids(
-    raster: Raster, records: Array, owner: Array, x: Array, y: Array, shown: Array, tested: Array
-) -> None:
-    """A crust goes only as far along its surface as that is bare, and never across a gap.
-    A trail is no wider than the solid that it starts on."""
-    terrain, family = raster.store.level.terrain, shapes.family_of(records[:, SHAPE])
-
-    def within(marks: Array, mark: Array, gone: Array, step: Array, wall: bool) -> Array:
-        """Whether it is all wall, or all open, for `gone` steps from each pixel's mark."""
-        steps = np.arange(max(0, int(gone.max())) + 1)
-        path = marks[:, :Z, None] + step[..., None] * steps
-        same = (terrain.at(path[:, X], path[:, Y]) & WALL > 0) == wall
-        kept: Array = gone < np.logical_and.accumulate(same, 1).sum(1).take(mark)
-        return kept
-
-    for wanted in (shapes.CRUST, shapes.TRAIL):
-        which = (tested & (family == wanted).take(owner)).nonzero()[0]
-        if not len(which):
-            continue
-        marks, mark = records[family == wanted], ((family == wanted).cumsum() - 1)[owner[which]]
-        dx, dy = x.take(which) - marks[:, X].take(mark), y.take(which) - marks[:, Y].take(mark)
-        if wanted == shapes.TRAIL:
-            along, step, kept = dx, np.array([1, 0]), np.ones(len(which), bool)
-        else:
-            out = shapes.FACING_STEPS[marks[:, SHAPE] & 3]
-            out_x, out_y = out[:, X].take(mark), out[:, Y].take(mark)
-            depth = -dx * out_x - dy * out_y
-            kept = (depth > -raster.grain) & within(marks, mark, depth, -out, True)
-            along, step, marks = np.where(out_x, dy, dx), abs(out[:, ::-1]), marks[:, :Z] + out
-        for way in (-1, 1):
-            kept &= within(marks, mark, way * along, way * step, wanted == shapes.TRAIL)
-        shown[which] = kept
+def _hidden(level: Level, starts: Array, x: Array, y: Array) -> Array:
+    """The pixels that a wall hides from the centres of their marks."""
+    terrain, ends = level.terrain, np.array([starts[X], x, starts[Y], y])
+    rays = not_side_by_side(terrain, *level.projection.tile_of(ends[:2], ends[2:]))
+    x0, x1, y0, y1 = ends.take(rays, 1) + 0.5
+    return rays.take(cast(terrain, x0, y0, x1, y1).ray)

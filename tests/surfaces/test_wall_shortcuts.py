@@ -1,0 +1,121 @@
+"""What is cached or skipped near walls, each against a slow and obvious way."""
+
+import itertools
+
+import numpy as np
+import pytest
+
+import retroblood as rb
+from retroblood.box import Box
+from retroblood.level import faces, footing
+from retroblood.level.rays import may_hide, unblocked
+from retroblood.level.spans import OPEN, SOLID, span
+from retroblood.level.terrain import WALL
+from retroblood.motion.world import World
+from retroblood.render.raster import Raster
+from retroblood.render.solids import limits_on_solids
+from retroblood.store import shapes
+
+thin_or_not = pytest.mark.parametrize("thin", [False, True])
+from_above = pytest.mark.parametrize("view", ["top-down", "isometric"])
+
+
+def maze(view, thin, **options):
+    dice = np.random.default_rng(5)
+    level = rb.Level.from_grid(
+        dice.random((12, 12)) < 0.25, (14, 9), view=view, origin=(31, -17), **options
+    )
+    if thin:
+        level.add_walls([(60, 20, 1, 50), rb.Polygon([(40, 10), (70, 70), (120, 50)], False)])
+    return level
+
+
+def scattered(level, count):
+    left, top, right, bottom = level.terrain.bounds.padded(20, 20)
+    dice = np.random.default_rng(6)
+    return dice.integers(left, right, count), dice.integers(top, bottom, count)
+
+
+def walked(level, x, y, step, wall, limit):
+    ahead = (level.terrain.at_pixel(x + i * step[0], y + i * step[1]) for i in range(limit))
+    return len(list(itertools.takewhile(lambda flags: bool(flags & WALL) == wall, ahead)))
+
+
+@from_above
+def test_a_boxs_outermost_tiles_are_the_same_from_any_two_corners(view):
+    level = maze(view, False)
+    x, y = (axis.reshape(2, -1) for axis in scattered(level, 400))
+    u, v = np.sort(level.projection.tile_spans(x, y), 1)
+    for i in range(200):
+        box = Box(x[:, i].min(), y[:, i].min(), x[:, i].max() + 1, y[:, i].max() + 1)
+        assert level.projection.tiles_under(box) == (u[0, i], v[0, i], u[1, i] + 1, v[1, i] + 1)
+
+
+@thin_or_not
+def test_a_span_ends_where_a_walk_does(thin):
+    level = maze("side", thin)
+    for x, y in np.transpose(scattered(level, 300)).tolist():
+        for step, same in itertools.product(shapes.FACING_STEPS.tolist(), (OPEN, SOLID)):
+            expected = walked(level, x, y, step, same is SOLID, 30)
+            assert span(level.terrain, x, y, step, same, 30) == expected
+
+
+@thin_or_not
+def test_a_crust_is_limited_to_its_bare_surface_and_the_solid_behind_it(thin):
+    level = maze("side", thin)
+    store = World(level, rb.Config(), np.random.default_rng(0)).store
+    raster, reach, checked = Raster(store, (1, 1)), max(store.mark_reach), 0
+    for x, y in np.transpose(scattered(level, 4000)).tolist():
+        for facing, (out_x, out_y) in enumerate(shapes.FACING_STEPS.tolist()):
+            if not level.is_wall((x, y)) or level.is_wall((x + out_x, y + out_y)):
+                continue
+            mark = np.array([[x], [y], [0], [shapes.shape_of(shapes.CRUST, 9, facing)]])
+            near = Box(x, y, x + 1, y + 1).padded(reach - 1, reach - 1)
+            left, top, width, height = limits_on_solids(raster, mark, near)[:, 0]
+            lengths = {(out_x, out_y): 1}
+            lengths[-out_x, -out_y] = walked(level, x, y, (-out_x, -out_y), True, reach)
+            for step in ((out_y, out_x), (-out_y, -out_x)):
+                lengths[step] = walked(level, x + out_x, y + out_y, step, False, reach)
+            assert (x + 1 - left, left + width - x) == (lengths[-1, 0], lengths[1, 0])
+            assert (y + 1 - top, top + height - y) == (lengths[0, -1], lengths[0, 1])
+            checked += 1
+    assert checked > 50
+
+
+@from_above
+@thin_or_not
+def test_a_foot_line_does_not_depend_on_which_were_traced_before(view, thin):
+    level, fresh = maze(view, thin), maze(view, thin).terrain
+    bounds = level.terrain.bounds
+    wall = level.terrain.within(bounds) & WALL > 0
+    rows, columns = (wall[:-1] & ~wall[1:]).nonzero()
+    feet = np.transpose([columns + bounds.left, rows + bounds.top + 1])
+    for x, y in np.random.default_rng(1).permutation(feet).tolist():
+        left, right = (footing._trace(fresh, x, y, way, 9) for way in (-1, 1))
+        assert list(footing.foot_line(level.terrain, x, y, 9)) == [*left[::-1], y, *right]
+
+
+@thin_or_not
+def test_no_wall_hides_anything_near_a_pixel_that_is_not_suspected(thin):
+    level = maze("top-down", thin)
+    terrain, (x, y) = level.terrain, scattered(level, 300)
+    is_open = terrain.at(x, y) & WALL == 0
+    x, y, reach = x[is_open], y[is_open], np.arange(is_open.sum()) % 12
+    suspected = may_hide(terrain, x, y, reach)
+    assert 10 < len(suspected) < len(x) - 100
+    for i in set(range(len(x))) - set(suspected):
+        box = Box(x[i], y[i], x[i] + 1, y[i] + 1).padded(reach[i], reach[i])
+        rows, columns = (terrain.within(box) & WALL == 0).nonzero()
+        starts = np.full(len(rows), x[i] + 0.5), np.full(len(rows), y[i] + 0.5)
+        assert unblocked(terrain, *starts, columns + box.left + 0.5, rows + box.top + 0.5).all()
+
+
+def test_faces_are_the_same_for_pixels_far_apart_as_for_each_alone():
+    grid = np.random.default_rng(2).random((200, 200)) < 0.3
+    together, alone = (rb.Level.from_grid(grid, 32, wall_height=20) for _ in range(2))
+    x, y = scattered(together, 3 * faces._MAX_PAGES)
+    found = together.faces.at(x, y)
+    assert len(set(found.tolist())) > 20
+    assert (together.faces.at(x[:900], y[:900]) == found[:900]).all()
+    for i in range(0, len(x), 7):
+        assert alone.faces.at(x[i : i + 1], y[i : i + 1]) == found[i]
