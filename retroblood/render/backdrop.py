@@ -5,49 +5,66 @@ from typing import Any
 import pygame
 
 from retroblood import checks
-from retroblood.arrays import newest
+from retroblood.arrays import Array, newest
 from retroblood.box import NOWHERE, Box
-from retroblood.render.field import Field, box_round
+from retroblood.render.field import Change, Field, box_round
 from retroblood.render.frame import Frame
 from retroblood.render.painter import Painter
 from retroblood.render.pixels import Format, format_of
 from retroblood.render.shading import Shader
-from retroblood.render.sheets import Sheet, blank_like, copy_pixels
+from retroblood.render.sheets import BlittedSheet, Sheet, blank_like, copy_pixels
+from retroblood.render.strips import STRIP, as_items, widened
 from retroblood.render.views import Views
 
 
 class _Painted:
-    """One camera's stained sheet."""
+    """One camera's stained sheet. Each stained strip keeps the floor that it covers."""
 
     def __init__(self, field: Field, image: pygame.Surface) -> None:
-        self.field = field
-        self._sheet = Sheet(image, field.raster.scale, field.box)
-        self._sheet.surface.set_alpha(None)
-        self._on_image = (
-            self._sheet.bounds.encloses(field.raster.art_bounds) and field.raster.grain == 1
-        )
+        self.field, self._image = field, image
         self.stale: Box | None = None  # map pixels in which the image has changed
         self._generation = 0
         self._shader: Shader | None = None
 
     def draw(self, frame: Frame, shader: Shader) -> None:
-        field, sheet = self.field, self._sheet
+        field = self.field
         change = field.follow(frame.view)
         if field.generation != self._generation:
-            self._generation, self._shader, self.stale = field.generation, shader, None
-            sheet.box = NOWHERE
-        if field.box is not sheet.box:
-            sheet.move_to(field.box)
+            self._start_again(shader)
+        sheet = self._sheet
+        if field.window is not sheet.filled:
+            sheet.hold(field.strips.box, field.window)
         if change:
-            sheet.paint(change, shader, self._on_image)
+            claimed = change.claimed
+            self._keep_floor(change.slots.take(claimed), change.places.take(claimed))
+            self._paint(change, shader)
         if self.stale:
-            area, self.stale = field.raster.surface_under_map(self.stale), None
+            area, self.stale = widened(field.raster.surface_under_map(self.stale)), None
             sheet.fill(area)
-            sheet.paint(field.stained(area), shader, self._on_image)
+            covered = field.stained(area)
+            self._keep_floor(covered.slots, covered.places)
+            self._paint(covered, shader)
         if shader is not self._shader:
             self._shader = shader
-            sheet.paint(field.stained(field.window), shader, self._on_image)
+            self._paint(field.stained(field.window), shader)
         sheet.show(frame)
+
+    def _start_again(self, shader: Shader) -> None:
+        field = self.field
+        if not self._generation:
+            self._sheet = Sheet(self._image, field.raster.scale, field.strips.box)
+            self._runs = as_items(self._sheet.rows.reshape(-1, STRIP))
+        self._generation, self._shader, self.stale = field.generation, shader, None
+        self._sheet.filled = NOWHERE
+        field.strips.add_plane("floor", shader.form.stored)
+
+    def _keep_floor(self, slots: Array, places: Array) -> None:
+        if len(slots):
+            as_items(self.field.strips.planes["floor"]).put(slots, self._runs.take(places))
+
+    def _paint(self, change: Change, shader: Shader) -> None:
+        floor = self.field.strips.planes["floor"].take(change.slots, 0)
+        self._runs.put(change.places, as_items(shader.shade_stored(floor, change.codes)))
 
 
 class Backdrop:
@@ -137,12 +154,11 @@ class Backdrop:
         key = frame.scale, view.width, view.height
         if key not in self._plain:
             self._plain = newest(self._plain, 1)  # this and one other, for a minimap
-            self._plain[key] = sheet = Sheet(image, frame.scale, box_round(view, key[1:]))
-            sheet.surface.set_colorkey(image.get_colorkey())
-            sheet.surface.set_alpha(image.get_alpha())
+            self._plain[key] = BlittedSheet(image, frame.scale, box_round(view, key[1:]))
         sheet = self._plain[key]
-        if not sheet.box.encloses(view):
-            sheet.move_to(box_round(view, key[1:]))
+        if not sheet.filled.encloses(view):
+            box = box_round(view, key[1:])
+            sheet.hold(box, box)
         sheet.show(frame)
 
 

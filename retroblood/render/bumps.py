@@ -11,10 +11,10 @@ from retroblood.box import Box
 from retroblood.level.rays import cast
 from retroblood.level.terrain import ABSORB, WALL
 from retroblood.render.raster import Raster
-from retroblood.store.clock import LONG_DRY
+from retroblood.store.clock import LONG_DRY, tint_of
 from retroblood.store.puddles import FULL, VISIBLE, Splash, radius_of, skirt_of
 
-UNREACHED = 1 << 24  # as a lag: so old that any splash which does reach the pixel outranks it
+_UNREACHED = 2**31 - 1  # as a lag: older than any splash which does reach the pixel
 _AT_RADIUS = 0.42  # the height of a lone bump at its visible radius
 _WETS_FROM = 0.12  # lower down its skirt, a bump makes what lies there less and less fresh
 # Forty sizes of bump, evenly spaced in radius.
@@ -27,12 +27,16 @@ _SECTORS = np.exp(1j * math.tau * np.arange(_SHADOW_RAYS) / _SHADOW_RAYS)
 
 
 class Bump(NamedTuple):
-    """`height` and `lag` cover `box`, in art pixels. A pixel is `lag` older than the splash."""
+    """`height` and `lag` cover a box of art pixels. A pixel's tint is `birth` less its `lag`."""
 
-    splash: Splash
-    box: Box
+    left: int
+    top: int
+    right: int
+    bottom: int
     height: Array
     lag: Array
+    birth: int
+    kind: int
 
 
 @lru_cache(maxsize=160)
@@ -42,8 +46,8 @@ def _profile(across: float, down: float, amount: int) -> tuple[Array, Array]:
     x, y = np.arange(-int(across), int(across) + 1), np.arange(-int(down), int(down) + 1)
     falloff = np.maximum(1 - (x / across) ** 2 - (y[:, None] / down) ** 2, 0)
     height = falloff * falloff * (_AT_RADIUS / (1 - (radius / skirt) ** 2) ** 2)
-    lag = np.where(height > 0, LONG_DRY * np.maximum(1 - height / _WETS_FROM, 0) ** 3, UNREACHED)
-    return height.astype(np.float32), lag.astype(np.int32)
+    lag = tint_of((LONG_DRY * np.maximum(1 - height / _WETS_FROM, 0) ** 3).astype(np.int32), 0)
+    return height.astype(np.float32), np.where(height > 0, lag, _UNREACHED)
 
 
 class Bumps:
@@ -68,33 +72,29 @@ class Bumps:
         near = store.puddles.near(self._raster.map_under_art(art.padded(1, 1)), shown_only=True)
         grain, (rows, columns) = self._raster.grain, self._largest
         left, top, right, bottom = art
-        x0, y0, x1, y1 = (side * grain for side in art.padded(columns // 2 + 1, rows // 2 + 1))
-        splashes = (puddle.splash for puddle in near)
-        close = sorted(s for s in splashes if s and x0 <= s.x < x1 and y0 <= s.y < y1)
-        bumps = (made.get(splash) or self._make(splash) for splash in close)
-        return [
-            bump
-            for bump in bumps
-            if (box := bump.box)[0] < right and box[1] < bottom and box[2] > left and box[3] > top
-        ]
+        x0, y0, x1, y1 = art.padded(columns // 2 + 1, rows // 2 + 1)
+        x0, y0, x1, y1 = x0 * grain, y0 * grain, x1 * grain, y1 * grain
+        close = [s for p in near if (s := p.splash) and x0 <= s[0] < x1 and y0 <= s[1] < y1]
+        bumps = [made.get(splash) or self._make(splash) for splash in sorted(close)]
+        return [b for b in bumps if b[0] < right and b[1] < bottom and b[2] > left and b[3] > top]
 
-    def _box(self, splash: Splash, shape: tuple[int, ...]) -> Box:
+    def _box(self, splash: Splash, shape: tuple[int, ...]) -> tuple[int, int, int, int]:
         grain, (rows, columns) = self._raster.grain, shape
         x, y = splash.x // grain - columns // 2, splash.y // grain - rows // 2
-        return Box(x, y, x + columns, y + rows)
+        return x, y, x + columns, y + rows
 
     def _make(self, splash: Splash) -> Bump:
         height, lag = _profile(*self._unit, _DRAWN_AMOUNTS[splash.amount])
         box = self._box(splash, height.shape)
         if self._raster.store.level.terrain.used & _BARRIERS:
-            widest = self._box(splash, self._largest)
+            widest = Box(*self._box(splash, self._largest))
             if (place := splash[:2]) not in self._sights:
                 self._sights[place] = _in_sight(self._raster, splash, widest)
             if (seen := self._sights[place]) is not None:
-                seen = seen[box.within(widest)]
-                height, lag = height * seen, np.where(seen, lag, UNREACHED)
-        self._made[splash] = Bump(splash, box, height, lag)
-        return self._made[splash]
+                seen = seen[Box(*box).within(widest)]
+                height, lag = height * seen, np.where(seen, lag, _UNREACHED)
+        bump = self._made[splash] = Bump(*box, height, lag, tint_of(splash.birth, 0), splash.kind)
+        return bump
 
 
 def _in_sight(raster: Raster, splash: Splash, box: Box) -> Array | None:

@@ -10,7 +10,7 @@ from retroblood.box import Box
 from retroblood.level.rays import pixel
 from retroblood.motion.props import Carrier
 from retroblood.render.frame import Frame, color_key_of
-from retroblood.render.grades import codes_of, drawn_time
+from retroblood.render.grades import codes_of, drawn_time, wetness
 from retroblood.render.painter import Painter
 from retroblood.render.pixels import Pixels
 from retroblood.render.raster import Raster
@@ -44,7 +44,7 @@ class Carried:
                 self._drawn = drawn
                 self._stamp(records)
             if restamp or now[2] != self._seen[2]:
-                self._codes, self._stance = codes_of(self._keys, now[2]), ()
+                self._codes, self._stance = codes_of(self._keys, wetness(self._keys, now[2])), ()
             self._seen = now
         return bool(len(self._keys))
 

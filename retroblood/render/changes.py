@@ -7,6 +7,7 @@ import numpy as np
 from retroblood.arrays import Array, shift_in_place
 from retroblood.box import Box
 from retroblood.render.field import Change, Field
+from retroblood.render.strips import STRIP, STRIP_BITS, as_items
 
 
 class News(NamedTuple):
@@ -70,12 +71,12 @@ class Changes:
         return [News(x, y, codes, clean) for x, y, clean, codes in gone]
 
     def _take_in(self, change: Change) -> News:
-        held, (spots, after) = self._codes.ravel(), change
-        before = held.take(spots)
-        which = (before != after).nonzero()[0]
-        differing = spots.take(which)
-        held[differing] = which  # of a pixel listed twice, one entry wins
-        which = which.compress(held.take(differing) == which)
-        spots, after = spots.take(which), after.take(which)
-        held[spots] = after
-        return News(*self._field.places(spots), before.take(which), after)
+        x, y = self._field.strips.corners(change.places)
+        places = (y - self._box.top) * self._box.width + x - self._box.left >> STRIP_BITS
+        held = self._codes.reshape(-1, STRIP)
+        before = held.take(places, 0)
+        as_items(held).put(places, as_items(change.codes))
+        which = (before != change.codes).ravel().nonzero()[0]
+        strip = which >> STRIP_BITS
+        x = x.take(strip) + (which & STRIP - 1)
+        return News(x, y.take(strip), before.take(which), change.codes.take(which))

@@ -35,7 +35,8 @@ _PAINTED = {
     g.CURL: Grade(3.4, 0.4, dull=g.THICK),
 }
 _WET = (g.GLINT, g.SHEEN, g.CURL)
-_DRYING = (-1, 0, 1, 2)  # shades darker at each stage
+_DARKER = np.array([[2], [1], [0], [-1]])  # shades, at each stage
+_DULLS = (True, True, False, False)
 _CRACK = -1.15  # floor lower than this stays dark under any blood
 
 LOOKS = {
@@ -76,11 +77,13 @@ def shades_for(look: str, height: Array, solid: bool, shift: Array) -> Array:
             slots[name] = slot
         return slots
     rules = LOOKS.get(look, _PAINTED)
-    for name, wet in rules.items():
-        for stage, darker in enumerate(_DRYING):
-            grade = rules[wet.dull] if wet.dull and stage >= 2 else wet
-            shade = grade.shade + shift - grade.follows * height.clip(-2.2, 1.7)
-            shade += 1.2 * (height < _CRACK) * (grade.follows > 0.2)
-            slot = (np.floor(shade + 0.5) + darker).clip(0, SHADES - 1)
-            slots[name, stage] = np.where(height > grade.pokes, BARE, slot)
+    stages = [
+        [rules[wet.dull][:3] if wet.dull and dulls else wet[:3] for dulls in _DULLS]
+        for wet in rules.values()
+    ]
+    shade, follows, pokes = np.moveaxis(np.array(stages), 2, 0)[..., None]
+    shade = shade + shift - follows * height.clip(-2.2, 1.7)
+    shade += 1.2 * (height < _CRACK) * (follows > 0.2)
+    slot = (np.floor(shade + 0.5) + _DARKER).clip(0, SHADES - 1)
+    slots[list(rules)] = np.where(height > pokes, BARE, slot)
     return slots

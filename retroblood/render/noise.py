@@ -6,18 +6,19 @@ from typing import NamedTuple
 import numpy as np
 
 from retroblood.arrays import Array, scramble
-from retroblood.render.grades import CURL, POOL_LEAD, SHEEN, THICK, UNEVENNESS
+from retroblood.render.grades import BODY, CURL, POOL_LEAD, SHEEN, THICK, UNEVENNESS
 from retroblood.store.clock import BIRTH_SHIFT
 
-PIECE = 224  # pixels: the largest square that can be sliced from `edge` without wrapping
+PIECE = 258  # pixels: the largest square that can be sliced from a texture without wrapping
 
 
 class Noise(NamedTuple):
+    """Each texture is [y, x], and runs on past the period."""
+
     period: int
-    edge: Array  # float32 [y, x], multiplies the summed bumps; it runs on past the period
-    # Flat, laid out as `edge`: what to add to a pool's key. Its birth bits make each pixel dry
-    # in its own time, and its grade bits turn thick blood into sheen or a curl.
-    finish: Array
+    edge: Array  # multiplies the summed bumps
+    lead: Array  # added to a pool's key, so that each pixel dries in its own time
+    gloss: Array  # added to the grade of a pool's body where it is thick
 
 
 @lru_cache(maxsize=4)
@@ -55,6 +56,5 @@ def noise_for(across: float, down: float) -> Noise:
         [curl & (patches + 0.3 * rough > 0.15), curl & (patches > -1)], [CURL, SHEEN], THICK
     )
     ahead = ((0.5 + 0.5 * np.tanh(0.72 * patches.T + 0.45 * rough)) * UNEVENNESS).astype(np.int32)
-    finish = ((POOL_LEAD - ahead) << BIRTH_SHIFT | gloss ^ THICK).astype(np.int32)
-    edge, finish = (np.pad(layer, (0, PIECE + 2), "wrap") for layer in (edge, finish))
-    return Noise(period, edge, finish.ravel())
+    layers = edge, (POOL_LEAD - ahead) << BIRTH_SHIFT, (gloss - BODY).astype(np.uint8)
+    return Noise(period, *(np.pad(layer, (0, PIECE + 2), "wrap") for layer in layers))

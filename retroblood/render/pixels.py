@@ -10,6 +10,7 @@ from retroblood import checks
 from retroblood.arrays import Array
 
 _TYPES: dict[int, Any] = {1: np.uint8, 2: np.uint16, 3: np.uint8, 4: np.uint32}
+_STORED = _TYPES | {3: np.dtype("V3")}
 _CHANNELS = np.arange(3)[:, None]
 
 
@@ -20,6 +21,7 @@ class Format:
         self.size = size
         self.indexed = size == 1
         self.dtype: Any = np.uint32 if size == 3 else _TYPES[size]
+        self.stored: Any = _STORED[size]
         masks = tuple(mask & 0xFFFFFFFF for mask in masks)
         self.alpha = masks[3]
         self._shifts = np.array([(mask & -mask).bit_length() - 1 for mask in masks[:3]])
@@ -99,17 +101,23 @@ class Pixels:
             for channel in range(3):
                 self._flat[channel:][index] = values >> 8 * channel
 
-    def strips(self, phase: int, dtype: Any) -> Array:
-        """The memory as runs of pixels, each one element of `dtype`, for use within the block.
+    def rows(self, width: int, height: int) -> Array:
+        """The stored pixels as [y, x], for use within the block."""
+        steps = self.row * self._flat.itemsize, self._size
+        return np.ndarray((height, width), _STORED[self._size], self._flat, 0, steps)
 
-        If rows are whole runs, they lie end to end from `phase`. If not, one starts at each pixel.
+    def runs(self, first: int, length: int) -> tuple[Array, int, int]:
+        """The memory from a column on as runs of pixels, each one element, for use in the block.
+
+        Also returns the steps to the run below and the run after. If rows are whole runs, they lie
+        end to end. If not, they overlap.
         """
-        flat, length = self._flat, dtype.itemsize // self._size
-        if self.row % length:
-            return np.ndarray(max(0, len(flat) - length + 1), dtype, flat, strides=flat.strides)
-        end = phase + max(0, len(flat) - phase) // length * length
-        whole: Array = flat[phase:end].view(dtype)
-        return whole
+        flat = self._flat[first * self.column :]
+        items, dtype = length * self.column, f"V{length * self._size}"
+        if self.row % items:
+            count = max(0, len(flat) - items + 1)
+            return np.ndarray(count, dtype, flat, 0, flat.strides), self.row, items
+        return flat[: len(flat) // items * items].view(dtype), self.row // items, 1
 
     def first(self) -> Any:
         """Pixel 0 as it is stored, for `restore_first`."""

@@ -57,11 +57,17 @@ class Raster:
         return art.overlap(self.art_bounds)
 
     def map_under_art(self, box: Box) -> Box:
-        return Box(*(side * self.grain for side in box))
+        return box if self.grain == 1 else Box(*(side * self.grain for side in box))
 
     def surface_under_map(self, box: Box) -> Box:
         """The surface pixels of every art pixel that touches a box of map pixels."""
-        art = Box.around(*(side / self.grain for side in box))
+        if self.grain > 1:
+            box = Box.around(*(side / self.grain for side in box))
+        return self.surface_under_art(box)
+
+    def surface_under_art(self, art: Box) -> Box:
+        if self.is_direct:
+            return art
         zooms = self.zoom * 2
         return Box(*(math.ceil(side * zoom - 0.5) for side, zoom in zip(art, zooms, strict=True)))
 

@@ -122,15 +122,29 @@ class Shader:
             index += light * self._inks[1].size
             values = self._lit.take(index, mode="wrap")
         if not self.form.indexed:
-            bare = values == self._bare
+            inked = values != self._bare
             if self.form.alpha:
                 alpha = floor & self.form.dtype(self.form.alpha)
-                bare |= alpha == 0
+                inked &= alpha != 0
                 values |= alpha
-            np.copyto(values, floor, where=bare)
+            values -= floor  # a masked copy would guess wrong at every edge of a stain
+            values *= inked
+            values += floor
         if key is not None:
             np.copyto(values, floor, where=floor == key)
         return values
+
+    def shade_stored(
+        self, floor: Array, codes: Array, light: Array | None = None, key: int | None = None
+    ) -> Array:
+        """Like `shade`, from and to pixels exactly as wide as the surface stores them."""
+        if self.form.size != 3:
+            return self.shade(floor, codes, light, key)
+        low, middle, high = floor.view(np.uint8).reshape(-1, 3).T.astype(np.uint32, order="C")
+        values = self.shade(
+            (low | middle << 8 | high << 16).reshape(floor.shape), codes, light, key
+        )
+        return np.ndarray(floor.shape, floor.dtype, values, 0, values.strides).copy()
 
     def _drop_inks(self, inks: Array) -> Array:
         stored: Array = self._stored(inks) | self.form.dtype(self.form.alpha * (self.form.size > 1))

@@ -3,13 +3,13 @@
 import numpy as np
 import pygame
 
-from retroblood.arrays import Array
+from retroblood.arrays import Array, shift_in_place
 from retroblood.box import NOWHERE, Box
-from retroblood.render.field import Change
 from retroblood.render.frame import Frame
-from retroblood.render.pixels import Pixels
+from retroblood.render.pixels import Pixels, format_of
 from retroblood.render.raster import Scale, sampled
-from retroblood.render.shading import Shader
+
+_BAND = 64  # rows enlarged at once, since larger temporaries cost page faults
 
 
 def blank_like(model: pygame.Surface, size: tuple[int, int]) -> pygame.Surface:
@@ -19,89 +19,99 @@ def blank_like(model: pygame.Surface, size: tuple[int, int]) -> pygame.Surface:
     return surface
 
 
-def _rows_of(surface: pygame.Surface) -> Array:
-    view = surface.get_view("3") if surface.get_bytesize() == 3 else surface.get_view("2")
-    return np.asarray(view).swapaxes(0, 1)
+def rows_of(surface: pygame.Surface) -> Array:
+    """The stored pixels, [y, x]. The surface is locked for as long as the array lives."""
+    with Pixels(surface) as pixels:
+        return pixels.rows(*surface.get_size())
 
 
 def copy_pixels(source: pygame.Surface, target: pygame.Surface, area: Box) -> None:
     """Copy a box between twin surfaces, with none of a blit's blending or palette matching."""
     whole = Box(0, 0, *source.get_size())
     if (area := area.overlap(whole)).area:
-        _rows_of(target)[area.within(whole)] = _rows_of(source)[area.within(whole)]
-
-
-def scaled_bounds(image: pygame.Surface, scale: Scale) -> Box:
-    width, height = (
-        np.ceil(side * s - 0.5) for side, s in zip(image.get_size(), scale, strict=True)
-    )
-    return Box(0, 0, int(width), int(height))
+        rows_of(target)[area.within(whole)] = rows_of(source)[area.within(whole)]
 
 
 class Sheet:
-    """Holds `box` of the enlarged image, and any stains that are painted into it."""
+    """Has room for `box` of the enlarged image, and holds `filled`. This one is shown by a copy."""
 
     def __init__(self, image: pygame.Surface, scale: Scale, box: Box) -> None:
         self._image, self._scale = image, scale
-        self.bounds = scaled_bounds(image, scale)
-        # SDL copies aligned rows with streaming stores, which takes half as long again.
-        self.surface = blank_like(image, (box.width + 1, box.height))
-        self.box = NOWHERE
+        sides = (np.ceil(side * s - 0.5) for side, s in zip(image.get_size(), scale, strict=True))
+        self._bounds = Box(0, 0, *map(int, sides))
+        self.box, self.filled = box, NOWHERE
+        self._allocate()
 
-    def move_to(self, box: Box) -> None:
-        """Scroll to another box of the same size, and fill in what that uncovers."""
-        old, self.box = self.box, box
-        if old.overlap(box).area:
-            self.surface.scroll(old.left - box.left, old.top - box.top)
-        for strip in box.without(old):
-            self.fill(strip)
+    def _allocate(self) -> None:
+        self._rows = np.zeros((self.box.height, self.box.width), format_of(self._image).stored)
+
+    @property
+    def rows(self) -> Array:
+        return self._rows
+
+    def hold(self, box: Box, area: Box) -> None:
+        """Go to another box of the same size, and fill in what is new of an area within it."""
+        kept = self.filled.overlap(box)
+        if box != self.box and kept.area:
+            self._scroll(self.box.left - box.left, self.box.top - box.top)
+        self.box, self.filled = box, area
+        for part in area.without(kept):
+            self.fill(part)
+
+    def _scroll(self, right: int, down: int) -> None:
+        shift_in_place(self._rows, right, down)
 
     def fill(self, area: Box) -> None:
-        area = area.overlap(self.box).overlap(self.bounds)
+        area = area.overlap(self.filled).overlap(self._bounds)
         if not area.area:
             return
-        source = _rows_of(self._image)
+        source, target = rows_of(self._image), self.rows[area.within(self.box)]
         if self._scale == (1, 1):
-            part = source[area.within(self.bounds)]
-        else:
-            height, width = source.shape[:2]
-            x = sampled(np.arange(area.left, area.right), self._scale[0]).clip(0, width - 1)
-            y = sampled(np.arange(area.top, area.bottom), self._scale[1]).clip(0, height - 1)
-            rows, repeats = np.unique(y, return_inverse=True)
-            part = source[rows, x[0] : x[-1] + 1].take(x - x[0], 1).take(repeats, 0)
-        _rows_of(self.surface)[area.within(self.box)] = part
-
-    def paint(self, change: Change, shader: Shader, on_image: bool) -> None:
-        """Paint a change of the field that shares this box. `on_image` vouches for every pixel."""
-        (spots, codes), (left, top, right, _) = change, self.box
-        y = spots // (right - left)
-        with Pixels(self._image) as image, Pixels(self.surface) as sheet:
-            if self._scale == (1, 1) and on_image:
-                source = _repitched(spots, y, right - left, image)
-                source += top * image.row + left * image.column
+            target[:] = source[area.within(self._bounds)]
+            return
+        height, width = source.shape
+        x = sampled(np.arange(area.left, area.right), self._scale[0]).clip(0, width - 1)
+        y = sampled(np.arange(area.top, area.bottom), self._scale[1]).clip(0, height - 1)
+        source, x = source[:, x[0] : x[-1] + 1], x - x[0]
+        for first in range(0, len(y), _BAND):
+            band = y[first : first + _BAND]
+            if self._scale[1] > 1:
+                part = (
+                    source[band[0] : band[-1] + 1].take(x, 1, mode="wrap").take(band - band[0], 0)
+                )
             else:
-                x, y = spots - y * (right - left) + left, y + top
-                held = self.bounds.holds(x, y)
-                x, y, spots, codes = x[held], y[held], spots[held], codes[held]
-                source = (
-                    sampled(y, self._scale[1]).clip(0, self._image.get_height() - 1) * image.row
-                )
-                source += (
-                    sampled(x, self._scale[0]).clip(0, self._image.get_width() - 1) * image.column
-                )
-                y -= top
-            spots = _repitched(spots, y, right - left, sheet)
-            sheet.write(spots, shader.shade(image.read(source), codes))
+                part = source[band].take(x, 1, mode="wrap")
+            target[first : first + _BAND] = part
 
     def show(self, frame: Frame) -> None:
-        view, (left, top), box = frame.view, frame.corner, self.box
-        x0, y0, x1, y1 = view if self.bounds.encloses(view) else view.overlap(self.bounds)
+        view, (left, top) = frame.view, frame.corner
+        area = view if self._bounds.encloses(view) else view.overlap(self._bounds)
+        x0, y0, x1, y1 = area
         if x0 < x1 and y0 < y1:
-            area = x0 - box.left, y0 - box.top, x1 - x0, y1 - y0
-            frame.surface.blit(self.surface, (left + x0 - view.left, top + y0 - view.top), area)
+            self._put(frame.surface, (left + x0 - view.left, top + y0 - view.top), area)
+
+    def _put(self, surface: pygame.Surface, corner: tuple[int, int], area: Box) -> None:
+        source = self._rows[area.within(self.box)]
+        with Pixels(surface, corner) as pixels:
+            pixels.rows(*source.shape[::-1])[:] = source
 
 
-def _repitched(spots: Array, rows: Array, width: int, pixels: Pixels) -> Array:
-    index: Array = rows * (pixels.row - width * pixels.column)
-    index += spots if pixels.column == 1 else spots * pixels.column
-    return index
+class BlittedSheet(Sheet):
+    """For an image that is see-through, or not in the format of what it is shown on."""
+
+    def _allocate(self) -> None:
+        # SDL copies aligned rows with streaming stores, which takes half as long again.
+        self._surface = blank_like(self._image, (self.box.width + 1, self.box.height))
+        self._surface.set_colorkey(self._image.get_colorkey())
+        self._surface.set_alpha(self._image.get_alpha())
+
+    @property
+    def rows(self) -> Array:
+        return rows_of(self._surface)
+
+    def _scroll(self, right: int, down: int) -> None:
+        self._surface.scroll(right, down)
+
+    def _put(self, surface: pygame.Surface, corner: tuple[int, int], area: Box) -> None:
+        left, top, right, bottom = area.moved(-self.box.left, -self.box.top)
+        surface.blit(self._surface, corner, (left, top, right - left, bottom - top))

@@ -67,7 +67,7 @@ class Stamps:
             self._flat = newest(self._flat, 3)
             table = self._flat[pitch] = _flattened(self._pixels[: self._used], pitch)
         packed = table.take(index, mode="wrap")
-        packed += ((spots << 32) + tints).repeat(counts)
+        packed += ((spots << 32) + tints.view(np.uint32)).repeat(counts)
         return packed >> 32, packed.astype(np.int32)  # the key is the low word
 
     def lay(self, shape: Array, places: Array) -> tuple[Array, Array]:

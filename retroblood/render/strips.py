@@ -1,81 +1,140 @@
-"""A field's stains as a list of short strips, for drawing that visits them all every frame."""
+"""Memory for the stained part of a picture only, in short strips of pixels."""
+
+from typing import Any
 
 import numpy as np
 
 from retroblood.arrays import Array, counting, grown
-from retroblood.box import NOWHERE, Box
-from retroblood.render.field import STRIP, STRIP_BITS, Change, Field
+from retroblood.box import Box
 
-_SPARE = 2048  # slots
+STRIP_BITS = 3
+STRIP = 1 << STRIP_BITS  # pixels: fetching this many costs little more than fetching one
+LANES = np.arange(STRIP)
+FREED = -1  # the place of a slot that is not in use
+_CLEAN = -1  # in the table of slots
+_FIRST_SLOTS = 4096
+_NONE = np.zeros(0, np.intp)
+
+
+def widened(box: Box) -> Box:
+    """The whole strips that a box touches."""
+    left, top, right, bottom = box
+    return Box(left & -STRIP, top, right + STRIP - 1 & -STRIP, bottom)
+
+
+def as_items(rows: Array) -> Array:
+    """Each row as one element, which numpy scatters several times quicker."""
+    return rows.view(f"V{rows.shape[1] * rows.itemsize}").ravel()
+
+
+def any_lane(chosen: Array) -> Array:
+    """For each strip of a boolean array, whether any of its pixels is set."""
+    some: Array = chosen.view(np.uint64).ravel() != 0
+    return some
 
 
 class Strips:
-    """Slot `i` is the STRIP surface pixels from (`x[i]`, `y[i]`) rightwards, with `codes[i]`.
+    """Gives each stained strip of `box` a slot: a row in each of the `planes`.
 
-    Slot 0 is no strip. A slot keeps its strip until `generation` goes up, and new ones are added
-    at the end. Fetching a strip costs little more than fetching a pixel.
+    A strip's place counts strips from the box's corner, and a pixel's spot counts pixels. A cell
+    is a pixel's index in a flat plane. Whatever lies outside the opened area shares slot 0.
     """
 
-    def __init__(self, field: Field) -> None:
-        self._field = field
-        self.x: Array = np.zeros(_SPARE, np.int32)
-        self.y: Array = np.zeros(_SPARE, np.int32)
-        self.codes: Array = np.zeros((_SPARE, STRIP), np.int32)
-        self.size, self.generation = 1, 0
-        self._slot_at = np.zeros(field.box.area // STRIP, np.int32)
-        self._box, self._field_generation = NOWHERE, 0
-        self._wiped = 0
+    def __init__(self, box: Box) -> None:
+        self.box, self.columns = box, box.width >> STRIP_BITS
+        self.planes: dict[str, Array] = {"place": np.full(_FIRST_SLOTS, FREED)}
+        self.size = 1
+        self.numbering = 0  # goes up when slots or places change their meaning
+        self._slot_at = np.zeros(box.height * self.columns, np.int32)
+        self._spare = _NONE
+        self.add_plane("new", bool, lanes=False)  # set when a slot is claimed
 
-    def follow(self, view: Box) -> Array | None:
-        """Catch up with the store and the view. Returns the slots that changed, some twice."""
-        field = self._field
-        change = field.follow(view)
-        restarted = field.generation != self._field_generation
-        if restarted or field.box is not self._box or self._wiped > 2 * self.size + STRIP * _SPARE:
-            self._field_generation = field.generation
-            self._renumber(keep=not restarted)
-        slots = None if change is None else self._take_in(change)
-        if restarted:
-            self._renumber(keep=True)
-        return slots
+    def add_plane(self, name: str, dtype: Any, lanes: bool = True) -> None:
+        slots = len(self.planes["place"])
+        self.planes[name] = np.zeros((slots, STRIP) if lanes else slots, dtype)
 
-    def _renumber(self, keep: bool) -> None:
-        """Drop the strips that are clean again, and sort the rest, which is quickest to draw."""
-        old, box = self._box, self._field.box
-        places = np.flatnonzero(self._slot_at != 0) if keep else np.zeros(0, np.intp)
-        slots = self._slot_at.take(places)
-        stained = (self.codes.take(slots, 0) != 0).view(np.uint64).ravel() != 0
-        x, y = self.x.take(slots), self.y.take(slots)
-        kept = (stained if box is old else stained & box.holds(x, y)).nonzero()[0]
-        self.size = len(kept) + 1
-        self.x[1 : self.size], self.y[1 : self.size] = x.take(kept), y.take(kept)
-        self.codes[1 : self.size] = self.codes.take(slots.take(kept), 0)
-        moved = ((old.top - box.top) * box.width + old.left - box.left) // STRIP
+    @property
+    def is_wasteful(self) -> bool:
+        return len(self._spare) > self.size // 3 + _FIRST_SLOTS
+
+    def grid(self, area: Box) -> Array:
+        """The slots of the strips that an area within the box touches. Clean is 0 or less."""
+        left, top, right, bottom = area
+        x, y = self.box.left, self.box.top
+        columns = slice(left - x >> STRIP_BITS, right - x + STRIP - 1 >> STRIP_BITS)
+        return self._slot_at.reshape(-1, self.columns)[top - y : bottom - y, columns]
+
+    def open(self, area: Box) -> None:
+        """Let an area hold stains."""
+        if area.area:
+            self.grid(area)[:] = _CLEAN
+
+    def slots_in(self, area: Box) -> Array:
+        area = area.overlap(self.box)
+        if not area.area:
+            return _NONE
+        slots = self.grid(area).ravel()
+        return slots.compress(slots > 0).astype(np.intp)
+
+    def corners(self, places: Array) -> tuple[Array, Array]:
+        """The surface pixel at which each strip starts."""
+        rows = places // self.columns
+        return (places - rows * self.columns << STRIP_BITS) + self.box.left, rows + self.box.top
+
+    def spots_of(self, x: Array, y: Array) -> Array:
+        left, top, right, _ = self.box
+        spots: Array = y.astype(np.intp) * (right - left) + x
+        spots -= top * (right - left) + left
+        return spots
+
+    def slots_at(self, places: Array) -> Array:
+        """Those that are clean are given slots, whose rows the last owner left clean."""
+        slots = self._slot_at.take(places, mode="clip")
+        missing = (slots == _CLEAN).nonzero()[0]
+        if len(missing):
+            wanted = places.take(missing)
+            self._slot_at[wanted] = missing  # of a strip listed twice, one entry wins
+            self._claim(wanted.compress(self._slot_at.take(wanted) == missing))
+            slots[missing] = self._slot_at.take(wanted)
+        return slots.astype(np.intp)
+
+    def _claim(self, places: Array) -> None:
+        slots, self._spare = self._spare[: len(places)], self._spare[len(places) :]
+        if more := len(places) - len(slots):
+            slots = np.concatenate((slots, counting(more) + self.size))
+            self.size += more
+            if self.size > len(self.planes["place"]):
+                for name, plane in self.planes.items():
+                    self.planes[name] = grown(plane, self.size + self.size // 2)
+        self._slot_at[places] = slots
+        self.planes["place"][slots] = places
+        self.planes["new"][slots] = True
+
+    def release(self, slots: Array) -> None:
+        places = self.planes["place"]
+        self._slot_at[places.take(slots)] = _CLEAN
+        places[slots] = FREED
+        self._spare = np.concatenate((slots, self._spare))
+
+    def move(self, box: Box, kept: Box) -> None:
+        """Go to another box of the same size, with only the area `kept` open."""
+        slots, old = self.slots_in(kept), self.box
+        moved = (old.top - box.top) * self.columns + (old.left - box.left >> STRIP_BITS)
+        self.planes["place"][slots] += moved
+        self.box = box
         self._slot_at[:] = 0
-        self._slot_at[places.take(kept) + moved] = counting(self.size)[1:]
-        self._box, self._wiped = box, 0
-        self.generation += 1
+        self.open(kept)
+        self._renumber(slots)
 
-    def _take_in(self, change: Change) -> Array:
-        spots, codes = change
-        places = spots >> STRIP_BITS
-        slots = self._slot_at.take(places)
-        new = places.compress(slots == 0)
-        if len(new):
-            order = counting(len(new))
-            self._slot_at[new] = order  # of a strip listed twice, one entry wins
-            new = new.compress(self._slot_at.take(new) == order)
-            first, self.size = self.size, self.size + len(new)
-            if self.size > len(self.x):
-                self.x, self.y, self.codes = (
-                    grown(a, self.size) for a in (self.x, self.y, self.codes)
-                )
-            added = slice(first, self.size)
-            self._slot_at[new] = order[: len(new)] + first
-            self.x[added], self.y[added] = self._field.places(new << STRIP_BITS)
-            self.codes[added] = 0
-            slots = self._slot_at.take(places)
-        changed = slots.astype(np.intp)
-        self.codes.reshape(-1)[changed << STRIP_BITS | spots & STRIP - 1] = codes
-        self._wiped += len(codes) - int(np.count_nonzero(codes))
-        return changed
+    def pack(self) -> None:
+        """Close the gaps, and put the strips in the order of their places."""
+        self._renumber(self.slots_in(self.box))
+
+    def _renumber(self, slots: Array) -> None:
+        end, self.size = self.size, len(slots) + 1
+        for plane in self.planes.values():
+            plane[1 : self.size] = plane.take(slots, 0)
+            plane[self.size : end] = 0
+        self._slot_at[self.planes["place"][1 : self.size]] = counting(self.size)[1:]
+        self._spare = _NONE
+        self.numbering += 1

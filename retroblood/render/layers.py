@@ -1,0 +1,163 @@
+"""The two layers of a field, marks and pools. Each returns the slots that it has touched."""
+
+import numpy as np
+
+from retroblood.arrays import Array
+from retroblood.box import NOWHERE, Box
+from retroblood.render.bumps import Bumps
+from retroblood.render.pools import pool_pieces
+from retroblood.render.raster import Raster
+from retroblood.render.spatter import KEY, mark_pixels, shows_only_floor
+from retroblood.render.strips import STRIP, STRIP_BITS, Strips, any_lane, as_items, widened
+from retroblood.render.underneath import marks_under
+from retroblood.store.marks import SHAPE, TINT, X, Y
+
+_GONE = np.int32(-(1 << 31))  # a bit that no key uses
+_ONE_MARK = 1 << 46  # in a tally, above the sum of the keys
+_WIDEST_GUTTER = 256
+_MERGE_WITHIN = 192  # pixels
+
+
+class MarkLayer:
+    """Holds each pixel's topmost key, and a tally: the sum of all its keys, and their number."""
+
+    def __init__(self, raster: Raster, strips: Strips) -> None:
+        self._raster, self._strips = raster, strips
+        strips.add_plane("marks", np.int32)
+        strips.add_plane("tallies", np.int64)
+        self._window, self._plain = NOWHERE, False
+
+    @staticmethod
+    def gutter_for(raster: Raster) -> int:
+        """The room on each side of a field that lets a mark at its edge be laid uncut, or 0."""
+        reach = raster.store.mark_reach[0] + STRIP & -STRIP
+        return reach if raster.is_direct and raster.grain == 1 and reach <= _WIDEST_GUTTER else 0
+
+    def keep_to(self, window: Box) -> None:
+        raster, level = self._raster, self._raster.store.level
+        self._window = window
+        near, shown = window.padded(*raster.store.mark_reach), window.overlap(level.terrain.bounds)
+        # With nothing to cut them but the edges of strips, marks are laid in far fewer steps.
+        self._plain = bool(self.gutter_for(raster)) and shown == widened(shown)
+        self._plain = self._plain and shows_only_floor(level, near)
+        self._corner = np.array([[near.left], [near.top], [0]], np.int32)
+        self._extent = np.array([[near.width], [near.height], [1]], np.uint32)
+
+    def draw(self, area: Box) -> Array:
+        """Lay every mark on an area that has none."""
+        raster, store = self._raster, self._raster.store
+        near = raster.map_under_art(raster.art_under_surface(area).padded(1, 1))
+        slots, cells, keys = self._lay(store.marks.records.take(store.marks_near(near), 0), area)
+        self._add(cells, keys)
+        return slots
+
+    def swap(self, added: list[Array], removed: list[Array]) -> Array:
+        """Laying marks has a high fixed cost, so those that come and go share it."""
+        records = np.concatenate(added + removed)
+        if removed:
+            records[sum(map(len, added)) :, TINT] |= _GONE
+        slots, cells, keys = self._lay(records, self._window)
+        split = int(np.count_nonzero(keys >= 0)) if removed else len(keys)
+        if split:
+            self._add(cells[:split], keys[:split])
+        if split < len(keys):
+            self._remove(cells[split:], keys[split:] ^ _GONE)
+        return slots
+
+    def wipe(self, slots: Array) -> None:
+        self._strips.planes["marks"][slots] = self._strips.planes["tallies"][slots] = 0
+
+    def _lay(self, records: Array, area: Box) -> tuple[Array, Array, Array]:
+        """The slots, cells and keys of some marks' pixels within an area."""
+        raster, strips = self._raster, self._strips
+        if self._plain and area is self._window:
+            spots, keys = self._lay_uncut(records)
+        else:
+            pixels = mark_pixels(raster, records, raster.art_under_surface(area))
+            pixels = raster.enlarge(pixels, area)
+            spots, keys = strips.spots_of(pixels[:, X], pixels[:, Y]), pixels[:, KEY].copy()
+        slots = strips.slots_at(spots >> STRIP_BITS)
+        spots &= STRIP - 1
+        spots += slots << STRIP_BITS
+        return slots, spots, keys
+
+    def _lay_uncut(self, records: Array) -> tuple[Array, Array]:
+        columns = np.ascontiguousarray(records.T[: TINT + 1])
+        near = (columns[:SHAPE] - self._corner).view(np.uint32) < self._extent
+        if np.count_nonzero(near) < near.size:
+            columns = columns.compress(near.all(0), 1)
+        spots, pitch = self._strips.spots_of(columns[X], columns[Y]), self._strips.box.width
+        return self._raster.stamps.lay_flat(columns[SHAPE], spots, columns[TINT], pitch)
+
+    def _add(self, cells: Array, keys: Array) -> None:
+        planes = self._strips.planes
+        np.maximum.at(planes["marks"].ravel(), cells, keys)
+        np.add.at(planes["tallies"].ravel(), cells, _tally(keys))
+
+    def _remove(self, cells: Array, keys: Array) -> None:
+        planes = self._strips.planes
+        tops, tallies = planes["marks"].ravel(), planes["tallies"].ravel()
+        np.subtract.at(tallies, cells, _tally(keys))
+        # With one mark left or none, the tally is the key.
+        left = tallies.take(cells, mode="wrap")
+        crowded, lost = (left >= 2 * _ONE_MARK).nonzero()[0], cells[:0]
+        if len(crowded):
+            shared, keys = cells.take(crowded), keys.take(crowded)
+            left[crowded] = top = tops.take(shared)
+            lost = ((top == keys) & (shared >= STRIP)).nonzero()[0]
+        tops[cells] = left.astype(np.int32)
+        if len(lost):  # rare, because the oldest go first
+            self._look_under(shared.take(lost), keys.take(lost))
+
+    def _look_under(self, cells: Array, keys: Array) -> None:
+        strips = self._strips
+        strips.planes["marks"].put(cells, 0)
+        x, y = strips.corners(strips.planes["place"].take(cells >> STRIP_BITS))
+        records = marks_under(self._raster, x + (cells & STRIP - 1), y, keys)
+        _, cells, keys = self._lay(records, self._window)
+        np.maximum.at(strips.planes["marks"].ravel(), cells, keys)
+
+
+def _tally(keys: Array) -> Array:
+    tally = keys.astype(np.int64)
+    tally += _ONE_MARK
+    return tally
+
+
+class PoolLayer:
+    def __init__(self, raster: Raster, strips: Strips) -> None:
+        self._raster, self._strips, self._bumps = raster, strips, Bumps(raster)
+        strips.add_plane("pools", np.int32)
+
+    def draw(self, area: Box) -> list[Array]:
+        """Lay every pool on an area of whole strips that has none."""
+        strips, places, rows = self._strips, [], []
+        for (left, top, right, _), keys in pool_pieces(self._raster, self._bumps, area):
+            stained, across = any_lane(keys != 0).nonzero()[0], right - left >> STRIP_BITS
+            rows.append(keys.reshape(-1, STRIP).take(stained, 0))
+            stained += stained // across * (strips.columns - across)
+            stained += (top - strips.box.top) * strips.columns + (left - strips.box.left >> 3)
+            places.append(stained)
+        if not places:
+            return []
+        slots = strips.slots_at(np.concatenate(places))
+        as_items(strips.planes["pools"]).put(slots, as_items(np.concatenate(rows)))
+        return [slots]
+
+    def repaint(self, changed: list[Box], window: Box) -> list[Array]:
+        """Pools have changed in some boxes of map pixels."""
+        raster, touched = self._raster, []
+        areas: dict[tuple[int, int], Box] = {}
+        for box in changed:
+            area = raster.surface_under_map(box.padded(raster.grain, raster.grain)).overlap(window)
+            if area.area:
+                near = area.left // _MERGE_WITHIN, area.top // _MERGE_WITHIN
+                areas[near] = area.union(areas[near]) if near in areas else area
+        for area in map(widened, areas.values()):
+            slots = self._strips.slots_in(area)
+            self.wipe(slots)
+            touched += [slots, *self.draw(area)]
+        return touched
+
+    def wipe(self, slots: Array) -> None:
+        self._strips.planes["pools"][slots] = 0
