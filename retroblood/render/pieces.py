@@ -1,8 +1,9 @@
 """A field's stained pixels, sorted by the floor tile or the wall that shows them."""
 
 import math
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Sequence
+from functools import reduce
+from operator import and_
 
 import numpy as np
 import pygame
@@ -18,47 +19,87 @@ _OVERLAP = 1.5  # map pixels by which a tile's art may reach over the next
 _ROUNDING = 2  # surface pixels that it may reach further, at a fractional zoom
 _BITS = 13  # of a tile's coordinate, in a key
 _MASK = (1 << _BITS) - 1
-X, Y, CLAIM = range(3)
+X, Y, CLAIM, SPOT = range(4)
 FROM_AHEAD, FROM_BEHIND, OWN = range(3)  # claims
-
-
-class Layout(NamedTuple):
-    """The pixels of a piece that are drawn, and their offsets in a surface's memory."""
-
-    setup: object
-    pixels: Array
-    spots: Array
-    offsets: Array
 
 
 class Piece:
     """The stains of one tile, and whatever was last worked out from them.
 
-    `pixels` is [X, Y, CLAIM][pixel]. Those not its own lie just over the tile's edge: borrowing
-    them lets a tile restore the stains that it covered when it overlapped its neighbour.
+    `pixels` is [X, Y, CLAIM, SPOT][pixel]. Those not its own lie just over the tile's edge:
+    borrowing them lets a tile restore the stains that it covered when it overlapped its neighbour.
     """
 
+    __slots__ = (
+        *("image", "staining", "stained", "left", "top", "right", "bottom"),
+        *("settled", "strips", "first", "length", "before", "after", "x", "y", "tile", "light"),
+        *("setup", "drawn", "offsets", "floor", "shaded", "pixels", "wait", "images", "_faces"),
+    )
+    # While `setup` is the frame's: the pixels drawn on it, where they lie from the origin, and
+    # the floor from which, under `light`, `shaded` was made.
+    drawn: Array
+    offsets: Array
+    floor: Array | None
     shaded: Array
+    wait: int  # draws until it settles
+    # While `settled` is too: where its strips lie in a `length` of memory that starts `first`
+    # bytes from the origin, and what they held before it was drawn and after.
+    strips: Array
+    first: int
+    length: int
+    before: bytes
+    after: Array
+    stained: pygame.Surface  # the last copy asked for, of `image`, made with `staining`
 
-    def __init__(self, tile: Tile, origin: tuple[int, int], pixels: Array) -> None:
+    def __init__(self, tile: Tile, x: int, y: int, pixels: Array, bounds: Sequence[int]) -> None:
         self.tile, self.pixels = tile, pixels
-        self.origin = origin  # the top-left of the rectangle round its ground, in the field
-        self.layout: Layout | None = None
-        self.floor = b""
+        self.x, self.y = x, y  # the origin: the top-left of the rectangle round its ground
+        self.left, self.top, self.right, self.bottom = bounds  # round its pixels, from the origin
+        self.light: int | None = None
         self.forget()
 
     def forget(self) -> None:
-        self.shading: object = None  # what `shaded` was made with, beside `floor`
+        self.setup: object = None
+        self.settled: object = None
+        self.image: pygame.Surface | None = None
+        self.staining: object = False
         # For each of the game's images, what its stained copy was made with, and that copy.
         self.images: dict[pygame.Surface, tuple[object, pygame.Surface]] = {}
         self._faces: dict[str, Piece] = {}
 
+    def add(self, pixels: Array, bounds: Sequence[int]) -> None:
+        self.pixels = np.concatenate((self.pixels, pixels), 1)
+        left, top, right, bottom = bounds
+        self.left, self.top = min(self.left, left), min(self.top, top)
+        self.right, self.bottom = max(self.right, right), max(self.bottom, bottom)
+        self.forget()
+
+    def inside(self, pixels: Array, left: int, top: int, right: int, bottom: int) -> Array | None:
+        """Which of some of its pixels are in a box, from the origin. None says that all are."""
+        inside = []
+        if self.left < left:
+            inside.append(pixels[X] >= left + self.x)
+        if self.right > right:
+            inside.append(pixels[X] < right + self.x)
+        if self.top < top:
+            inside.append(pixels[Y] >= top + self.y)
+        if self.bottom > bottom:
+            inside.append(pixels[Y] < bottom + self.y)
+        return reduce(and_, inside) if inside else None
+
+    def within(self, left: int, top: int, right: int, bottom: int) -> Array:
+        """Its pixels in a box of the field."""
+        x, y = self.x, self.y
+        inside = self.inside(self.pixels, left - x, top - y, right - x, bottom - y)
+        return self.pixels if inside is None else self.pixels.compress(inside, 1)
+
     def face(self, side: str, tile_width: float) -> "Piece":
         """The part to one side of an isometric wall's near corner."""
         if side not in self._faces:
-            on_left = self.pixels[X] < self.origin[0] + tile_width / 2
+            on_left = self.pixels[X] < self.x + tile_width / 2
             pixels = self.pixels.compress(on_left == (side == "left"), 1)
-            self._faces[side] = Piece(self.tile, self.origin, pixels)
+            bounds = self.left, self.top, self.right, self.bottom
+            self._faces[side] = Piece(self.tile, self.x, self.y, pixels, bounds)
         return self._faces[side]
 
 
@@ -75,10 +116,13 @@ class Pieces:
         self.tile_size = width * across, height * down
         seam = _OVERLAP * max(across, down) + _ROUNDING * bool(across % 1 or down % 1)
         self._seam = min(0.45, seam / min(self.tile_size))  # as a share of a tile
-        # What a piece can cover, from its origin. The widest seam is at a diamond's side corners.
-        pad = math.ceil(self._seam * max(self.tile_size) + max(field.raster.zoom)) + 1
-        self.floor_box = Box.around(0, 0, *self.tile_size).padded(pad, pad)
-        self.wall_box = self.floor_box._replace(top=-pad - math.ceil(level.wall_height * down))
+        self._setup: object = None
+
+    def token(self, setup: object) -> object:
+        """The same object for as long as setups are equal, which a piece can test at once."""
+        if setup != self._setup:
+            self._setup = setup
+        return self._setup
 
     def follow(self, view: Box) -> None:
         # When walls change, a pixel may pass from a wall to a floor and keep its stain.
@@ -97,9 +141,8 @@ class Pieces:
             source = which.take(entries)
             takers = keys.take(entries)
             claims = np.where(entries == source, OWN, takers > keys.take(source))
-            pixels = np.array([news.x.take(source), news.y.take(source), claims])
-            for key, part in _runs(takers):
-                self._add(key, pixels[:, part])
+            x, y = news.x.take(source), news.y.take(source)
+            self._share_out(takers, np.array([x, y, claims, news.spots.take(source)]))
         if len(entries) < len(keys):
             freed = _distinct(keys.compress(news.after.take(which) == 0))
             for key in _distinct(keys.compress(~added)):
@@ -138,16 +181,25 @@ class Pieces:
         tile = (key & _MASK) - 1, (key >> _BITS & _MASK) - 1
         return self.walls if key >> 2 * _BITS else self.floors, tile
 
-    def _add(self, key: int, pixels: Array) -> None:
-        pieces, tile = self._home(key)
-        if piece := pieces.get(tile):
-            piece.pixels = np.concatenate((piece.pixels, pixels), 1)
-            piece.layout = None
-            piece.forget()
-        else:
-            (x, y), scale = self._level.projection.frame_of(*tile), self.field.raster.scale
-            origin = math.ceil(x * scale[0] - 0.5), math.ceil(y * scale[1] - 0.5)
-            pieces[tile] = Piece(tile, origin, pixels.copy())
+    def _share_out(self, keys: Array, pixels: Array) -> None:
+        """Give pixels to their pieces, whose keys are sorted."""
+        starts = run_starts(keys)
+        lows = np.minimum.reduceat(pixels[:CLAIM], starts, 1).tolist()
+        highs = np.maximum.reduceat(pixels[:CLAIM], starts, 1).tolist()
+        cuts, (across, down) = starts.tolist(), self.field.raster.scale
+        runs = zip(keys[starts].tolist(), cuts, [*cuts[1:], None], *lows, *highs, strict=True)
+        for key, start, end, left, top, right, bottom in runs:
+            pieces, tile = self._home(key)
+            if piece := pieces.get(tile):
+                x, y = piece.x, piece.y
+            else:
+                x, y = self._level.projection.frame_of(*tile)
+                x, y = math.ceil(x * across - 0.5), math.ceil(y * down - 0.5)
+            bounds = left - x, top - y, right + 1 - x, bottom + 1 - y
+            if piece:
+                piece.add(pixels[:, start:end], bounds)
+            else:
+                pieces[tile] = Piece(tile, x, y, pixels[:, start:end].copy(), bounds)
 
     def _touch(self, key: int, freed: bool) -> None:
         pieces, tile = self._home(key)
@@ -155,9 +207,8 @@ class Pieces:
             return
         piece.forget()
         if freed:
-            codes = self.changes.codes_at(self.changes.spots_of(*piece.pixels[:CLAIM]))
-            held = self.field.box.holds(*piece.pixels[:CLAIM])
-            piece.pixels, piece.layout = piece.pixels.compress(held & (codes != 0), 1), None
+            pixels = piece.within(*self.field.box)
+            piece.pixels = pixels.compress(self.changes.codes_at(pixels[SPOT]), 1)
             if not piece.pixels.size:
                 del pieces[tile]
 
@@ -167,11 +218,14 @@ def _within(coordinate: Array, end: int) -> Array:
     return held
 
 
-def _runs(keys: Array) -> Iterator[tuple[int, slice]]:
-    cuts = [0, *((keys[1:] != keys[:-1]).nonzero()[0] + 1).tolist()]
-    return zip(keys[cuts].tolist(), map(slice, cuts, [*cuts[1:], None]), strict=True)
+def run_starts(values: Array) -> Array:
+    """Where each run of equal values begins."""
+    starts = np.empty(len(values), bool)
+    starts[:1] = True
+    np.not_equal(values[1:], values[:-1], out=starts[1:])
+    return starts.nonzero()[0]
 
 
 def _distinct(keys: Array) -> set[int]:
     """Neighbouring pixels mostly share a key, so few are left once repeats are dropped."""
-    return {*keys[1:].compress(keys[1:] != keys[:-1]).tolist(), *keys[:1].tolist()}
+    return set(keys[run_starts(keys)].tolist())

@@ -86,6 +86,39 @@ def test_light_is_the_same_as_in_the_whole_frame(depth):
         assert assert_same(blood, depth, pixel_light=dice.integers(0, 4, SIZE[::-1]))
 
 
+@pytest.mark.parametrize("depth", [8, 16, 24, 32, "alpha"])
+@pytest.mark.parametrize("lit", [False, True])
+def test_settled_pieces_notice_every_change(depth, lit):
+    blood = fight(rb.Blood(room("isometric"), palette=CRYPT, lights=LIGHTS, seed=1))
+    play(blood, 3)
+    dice, size = np.random.default_rng(0), (203, 131)  # rows that are not whole strips
+    light = dice.integers(0, 4, (10, 12)) if lit else None
+    ground = floor((700, 500), depth)
+    for step in range(110):
+        # Each change comes after the pieces have had time to settle.
+        if step % 11 == 10:
+            ground.fill(dice.integers(40, 200, 3).tolist(), (*dice.integers(150, 330, 2), 90, 5))
+            if lit:
+                light[dice.integers(10)] = dice.integers(4)
+        if step % 33 == 32:
+            blood.splat(blood.level.to_pixel((4, 3 + step // 33)))
+        camera = 150 - abs(step - 55) * 3, 40 - abs(step - 40)
+        frames = []
+        for draw in (in_pieces, at_once):
+            screen = ground.subsurface(camera[0] + 100, camera[1] + 150, *size).copy()
+            screen.set_clip((9, 7, 170, 110) if step % 20 == 19 else None)
+            frames.append(draw(blood, screen, camera, light=light))
+        assert np.array_equal(*frames)
+
+
+@pytest.mark.parametrize("depth", [8, 16, 24, 32])
+def test_pieces_cover_the_whole_frame_s_stains_at_a_fractional_zoom(depth):
+    blood = fight(rb.Blood(rb.Level((12, 10), (32, 16), view="isometric"), seed=1))
+    play(blood, 3)
+    for _ in range(10):  # long enough to settle
+        assert assert_same(blood, depth, (20, 5), scale=1.3) > 100
+
+
 def test_pieces_keep_to_the_clip_of_a_subsurface():
     blood = fight(rb.Blood(room("isometric"), seed=1))
     frames = []
