@@ -135,7 +135,7 @@ class Shader:
         return values
 
     def shade_stored(
-        self, floor: Array, codes: Array, light: Array | None = None, key: int | None = None
+        self, floor: Array, codes: Array, light: Array | int | None = None, key: int | None = None
     ) -> Array:
         """Like `shade`, from and to pixels exactly as wide as the surface stores them."""
         if self.form.size != 3:
