@@ -35,7 +35,6 @@ class Faces:
             no_floor = flags & (ABSORB | OUTSIDE) > 0
             flat = np.select([flags & WALL > 0, no_floor], [WALL_TOP, NOTHING], GROUND)
         self._flat = flat.astype(np.int16)
-        self._flat_faces: list[int] = flat.tolist()
         self._last_asked = NOWHERE, -1, False
         self._revision = -1  # of the terrain that the pages show
 
@@ -129,9 +128,9 @@ class Faces:
         rise[rise > height] = WALL_TOP
         return np.where(rise > 0, rise, self._flat.take(flags[:_PAGE]))
 
-    def flat_at(self, x: int, y: int) -> int:
-        """The face at one pixel, were no wall raised."""
-        return self._flat_faces[self._terrain.at_pixel(x, y)]
+    def flags_of(self, face: int) -> frozenset[int]:
+        """The terrain's flags that show a face, where no wall is raised."""
+        return frozenset((self._flat == face).nonzero()[0].tolist())
 
     def can_hold(self, x: Array, y: Array, height: Array) -> Array:
         """Whether a surface exists for stains that stand at (x, y), `height` up a wall."""

@@ -8,13 +8,12 @@ import numpy as np
 
 from retroblood.level.rays import in_sight
 from retroblood.level.terrain import DETAILED, NO_FLOOR, WALL
-from retroblood.motion.spots import SPOT, Spot, Spots
+from retroblood.motion.spots import RIM_LEAD, SPOT, Spot, Spots
 from retroblood.store.puddles import JOIN_REACH, VISIBLE, Puddle
 from retroblood.store.removal import CHORE_TICKS
 from retroblood.store.store import Store
 
 _TRICKLE_SHARE = 0.1  # of the spots along a ledge
-_RIM_LEAD = 0.25  # tiles by which a pool's rim shows ahead of its spots
 _ONE_SPLASH = 200  # units
 _KEPT_SOURCES = 64
 
@@ -130,9 +129,13 @@ class Pools:
         touched: dict[Puddle, None] = {}
         trickles = fresh and not pool.age and store.level.view == "side"
         furthest = self._furthest_spot(pool)
+        if not fresh:  # an overflow passes over all that is covered
+            pool.cursor = pool.spots.first_uncovered(
+                store.puddles.tiles, pool.spots.first_at_an_end
+            )
         while left and pool.cursor < furthest and (spot := pool.spots.get(pool.cursor)):
             pool.cursor += 1
-            if pool.spots.ledge_ends:
+            if pool.cursor > pool.spots.first_at_an_end:
                 left -= self._spill_over(pool, spot, left)
             there = store.puddles.tiles.get(spot[2:])
             # Spots under blood that is already there take none, so areas add.
@@ -199,7 +202,7 @@ class Pools:
         ends = pool.spots.ledge_ends
         if not (ends and left):
             return 0
-        lead = _RIM_LEAD * self._store.level.projection.unit[0]
+        lead = RIM_LEAD * self._store.level.projection.unit[0]
         passed = [end for end in ends if spot is None or abs(spot[0] - pool.x) + lead >= end[1]]
         if not passed or (spot and pool.cursor % 2):
             return 0

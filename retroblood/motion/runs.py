@@ -10,6 +10,7 @@ from retroblood.box import Box
 from retroblood.level import Level
 from retroblood.level.faces import BACK, GROUND
 from retroblood.level.footing import NO_FOOT, foot_line
+from retroblood.level.spans import flags_where, span
 from retroblood.level.terrain import ABSORB, NO_FLOOR, WALL
 from retroblood.motion.blots import new_blots, paint_blots
 from retroblood.motion.drops import bead
@@ -30,6 +31,8 @@ _LANE, _RUNNERS_LANE = 0.11, 0.42
 _RUNNER_WIDTH = 2  # of the four widths, the first that is a runner's
 _FOOT_SIZE, _LARGEST_FOOT = 18, 24
 _SLOWING = 1.7  # a run starts this many times as fast as its average
+_DOWN = 0, 1
+_AIR = flags_where(lambda flags: not flags & NO_FLOOR)
 Place = tuple[int, int, int]
 
 
@@ -62,6 +65,7 @@ class Runs:
     def __init__(self, store: Store, dice: np.random.Generator, floors: Floors) -> None:
         self._store, self._dice, self._floors = store, dice, floors
         self._side = store.level.view == "side"
+        self._surfaces = [store.level.faces.flags_of(face) for face in (GROUND, BACK)]
         self.active: list[Run] = []
         self.waiting: list[Array] = []  # drops that join the air on this tick
 
@@ -167,12 +171,15 @@ class Runs:
         level, (x, y, z) = self._store.level, place
         if not self._side:
             return max(z, 0)
-        column, rows = np.array([x]), np.arange(y, y + int(_LONGEST * self._store.rise) + 1)
-        stopped = level.faces.at(column, rows) != (BACK if z else GROUND)
-        if side:
-            stopped |= level.terrain.at(column + side, rows) & NO_FLOOR > 0
-        stopped[-1] = True
-        return int(stopped.argmax())
+        known = level.terrain.memo(Runs)
+        room: int | None = known.get((place, side))
+        if room is None:
+            limit = int(_LONGEST * self._store.rise)
+            room = span(level.terrain, x, y, _DOWN, self._surfaces[z != GROUND], limit)
+            if side:
+                room = span(level.terrain, x + side, y, _DOWN, _AIR, room)
+            known[place, side] = room
+        return room
 
     def _lay(self, run: Run, shape: int, tint: int, units: int) -> None:
         store = self._store

@@ -1,6 +1,7 @@
 """The spots that blood reaches from a source, nearest first by the way that it must flow."""
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -9,9 +10,10 @@ from retroblood.box import Box
 from retroblood.level import Level
 from retroblood.level.rays import pixel, unblocked
 from retroblood.level.terrain import ABSORB, OUTSIDE, WALL
-from retroblood.store.puddles import FULL
+from retroblood.store.puddles import FULL, Puddle
 
 SPOT = 8  # units that one spot takes
+RIM_LEAD = 0.25  # tiles by which a pool's rim shows ahead of its spots
 _SPOTS_PER_TILE = FULL / SPOT
 _CHUNK = 96  # spots worked out at a time
 _MAX_CHUNKS = 26  # about five tiles from the source
@@ -42,6 +44,7 @@ class Spots:
         self.levels: list[int] = []  # what each spot's tile holds once that spot is covered
         self.tiles: dict[tuple[int, int], list[int]] = {}  # the indices of each tile's spots
         self.ledge_ends: list[tuple[int, int]] = []  # the side of each, and how many pixels off
+        self.first_at_an_end = _MAX_CHUNKS * _CHUNK  # the spot from which blood may spill over
         self._chunks = 0
         # Spots by their turn, which is later for those behind a corner, and infinite until known.
         self._points: Array = np.zeros(0, complex)
@@ -57,6 +60,17 @@ class Spots:
                 self.levels.append(min(FULL, SPOT * len(indices)))
                 self.found.append(spot)
         return self.found[index] if index < len(self.found) else None
+
+    def first_uncovered(self, puddles: Mapping[tuple[int, int], Puddle], before: int) -> int:
+        """The first spot found so far that its tile's blood does not cover, or else `before`."""
+        first = min(before, len(self.found))
+        for tile, indices in self.tiles.items():
+            if indices[0] >= first:
+                break
+            amount = there.amount if (there := puddles.get(tile)) else 0
+            if amount < FULL and amount // SPOT < len(indices):
+                first = min(first, indices[amount // SPOT])
+        return first
 
     def _on_map(self, points: Array) -> Array:
         across, down = self._level.projection.unit
@@ -154,4 +168,7 @@ class Spots:
         number = np.arange(int(2 * _LONGEST_LEDGE * _SPOTS_PER_TILE))
         offsets = (number // 2 * across / _SPOTS_PER_TILE).astype(np.int64)
         offsets = (offsets * (number % 2 * 2 - 1))[offsets < np.array(spans)[number % 2]]
+        if self.ledge_ends:
+            shortest = min(span for _, span in self.ledge_ends)
+            self.first_at_an_end = int((abs(offsets) + RIM_LEAD * across < shortest).sum())
         return np.array([x + offsets, np.full_like(offsets, y)])
