@@ -13,16 +13,21 @@ _MAX_CACHED = 1 << 21  # numbers
 _NO_LINE = array("i", [NO_FOOT])
 
 
+def is_foot(terrain: Terrain, x: int, y: int) -> bool:
+    """A foot is an open pixel with wall just above it."""
+    return bool(terrain.at_pixel(x, y - 1) & WALL and not terrain.at_pixel(x, y) & WALL)
+
+
 def foot_line(terrain: Terrain, x: int, y: int, reach: int) -> "array[int]":
     """The row of the foot through (x, y) in each column within `reach`, or NO_FOOT past its end.
 
-    A foot is an open pixel with wall just above it. The line turns corners, and ends at a jog.
+    The line turns corners, and ends at a jog.
     """
     lines = terrain.memo((foot_line, reach), _MAX_CACHED // (reach + 32))
     line: array[int] | None = lines.get((x, y))
     if line is None:
         # The feet beside it are soon wanted too, and gentle steps lead back the way they came.
-        spare = reach * (terrain.at_pixel(x, y - 1) & ~terrain.at_pixel(x, y) & WALL)
+        spare = reach * is_foot(terrain, x, y)
         left, right = (_trace(terrain, x, y, way, reach + spare) for way in (-1, 1))
         rows = array("i", [*left[::-1], y, *right])
         line = lines[x, y] = rows[spare : spare + 2 * reach + 1]

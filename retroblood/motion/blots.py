@@ -1,60 +1,78 @@
 """Drops that hit an upright or overhanging surface. Those that land together grow one blot."""
 
-from typing import NamedTuple
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
-from retroblood.arrays import Array, ragged
-from retroblood.box import Box
+from retroblood.arrays import Array, counting
 from retroblood.level.footing import foot_rows
-from retroblood.level.rays import unblocked
+from retroblood.level.rays import cast
 from retroblood.motion import drops as air
+from retroblood.motion.wet import Mark, first_wet_tint, rows_round
 from retroblood.store import shapes
-from retroblood.store.clock import BIRTH_SHIFT, SHOWN_BIRTH, WET, birth_of, kind_of, tint_of
-from retroblood.store.marks import BULK, ON_PROP, SHAPE, TINT, UNITS, X, Y, Z, new_marks, screen_y
-from retroblood.store.shapes import BLOT, CRUST
+from retroblood.store.clock import BIRTH_SHIFT, SHOWN_BIRTH, birth_of, kind_of, tint_of
+from retroblood.store.marks import (
+    BULK,
+    FED,
+    FIELDS,
+    ON_PROP,
+    SHAPE,
+    TINT,
+    UNITS,
+    X,
+    Y,
+    Z,
+    new_marks,
+    screen_y,
+)
+from retroblood.store.shapes import BLOT, CRUST, LARGEST_BLOT
 from retroblood.store.store import Store
 
+HABIT = FED  # until a hit is laid, this field says how blood gathers on its surface
+ON_WALL, ON_CEILING, ON_LEDGE, AT_FOOT = range(4)
 _BULK_RADIUS = 0.02  # tiles: the radius of a blot of bulk 1
 _MIST = shapes.size_for(0.0225)  # finer drops have no bulk: they stay specks, and never run
 _SPLAY = 5  # a blot is this many sizes larger than its drop
-_LARGEST_HIT = 22
+_LARGEST_HIT, _LARGEST_ON_LEDGE, _LARGEST_FOOT = 22, 23, 24
+_LEDGE_POOLING, _FOOT_POOLING = 0.5, 0.7
 # At full pooling, a drop joins a blot within this many of its radii, and this many tiles more.
 _REACH, _NEAR = 1.7, 0.3
 _STRETCH_CUTS = np.sqrt(shapes.BLOT_STRETCHES[1:] * shapes.BLOT_STRETCHES[:-1])
+_BULKS = np.maximum(np.rint((shapes.RADII / _BULK_RADIUS) ** 2), 1).astype(np.int32)
+_RADII = np.sqrt(np.arange(_BULKS[LARGEST_BLOT] + 1).clip(1)) * _BULK_RADIUS
+_SIZES: list[int] = np.rint(shapes.size_for(_RADII)).astype(int).tolist()  # by bulk
+_TIE_BREAKS = 1009 ** np.arange(FIELDS) % 1_000_003
+_OUT = np.pad(shapes.FACING_STEPS.T, ((0, 0), (0, 4)))  # from a solid, then from the back wall
 
 
-class Growth(NamedTuple):
-    """The blots that a batch of drops made or fed."""
-
-    blots: Array
-    before: Array  # the bulk that each had
-    arrived: Array  # the units that each gained from drops heavier than mist
+def bulk_of(size: int) -> int:
+    return int(_BULKS[size])
 
 
-def bulk_of(size: Array | int) -> Array:
-    return np.maximum(np.rint((shapes.RADII[size] / _BULK_RADIUS) ** 2), 1).astype(np.int32)
-
-
-def size_of_bulk(bulk: Array) -> Array:
-    size = np.rint(shapes.size_for(np.sqrt(np.maximum(bulk, 1)) * _BULK_RADIUS))
-    clipped: Array = size.clip(0, shapes.LARGEST_BLOT).astype(np.int32)
-    return clipped
+def size_of_bulk(bulk: int) -> int:
+    return _SIZES[bulk] if bulk < len(_SIZES) else LARGEST_BLOT
 
 
 def new_blots(
     store: Store, place: tuple[Array, Array, Array | int], shape: Array, kinds: Array | int
 ) -> Array:
     hits = new_marks(*place[:2], shape, tint_of(store.clock.now, kinds))
-    hits[:, Z], hits[:, BULK] = place[2], bulk_of(shapes.size_of(shape))
+    hits[:, Z], hits[:, BULK] = place[2], _BULKS.take(shapes.size_of(shape))
     return hits
 
 
 def hits_of(
-    store: Store, drops: Array, place: tuple[Array, Array, Array | int], family: int, pose: Array
+    store: Store,
+    drops: Array,
+    place: tuple[Array, Array, Array | int],
+    family: Array | int,
+    pose: Array,
 ) -> Array:
     """The mark that each drop would make on a clean surface."""
-    size = (drops[air.SIZE] + _SPLAY).clip(0, _LARGEST_HIT).astype(np.int32)
+    size = np.minimum(np.maximum(drops[air.SIZE] + _SPLAY, 0), _LARGEST_HIT).astype(np.int32)
     kinds = drops[air.KIND].astype(np.int32)
     hits = new_blots(store, place, shapes.shape_of(family, size, pose), kinds)
     hits[:, UNITS] = drops[air.UNITS]
@@ -73,133 +91,181 @@ def slanted(store: Store, along: Array, down: Array, into: Array | float) -> Arr
     return pose
 
 
-def paint_blots(
-    store: Store, rows: Array, hits: Array, pooling: float, largest: int = shapes.LARGEST_BLOT
-) -> Growth:
-    """Lay `hits`, of one family, on their surfaces. `pooling` scales reach and area."""
-    marks = store.marks
-    most = int(bulk_of(largest) * pooling)
-    targets = _targets(store, rows, hits, pooling)
-    joins = targets >= 0
-    # Blots are fed in the order in which they were hit, which does not depend on their slots.
-    _, firsts, blot = np.unique(targets[joins], return_index=True, return_inverse=True)
-    slots, blot = targets[joins][np.sort(firsts)], firsts.argsort().argsort()[blot]
-    fed, heavy = marks.records[slots], hits[:, UNITS] * (hits[:, BULK] > 0)
-    before = fed[:, BULK].copy()
-    if len(slots):
-        _merge(fed, hits[joins], blot, most)
-        age = store.clock.now - birth_of(fed[:, TINT])
-        freshened = age * (fed[:, BULK] - before) // fed[:, BULK] & SHOWN_BIRTH
-        fed[:, TINT] += freshened << BIRTH_SHIFT
-        marks.rewrite(slots, fed, fed=True)
-    arrived = np.bincount(blot, heavy[joins], len(slots)).astype(np.int32)
-    rows, fresh = _clump(store, rows[~joins], hits[~joins], pooling, most)
-    marks.add(rows, fresh)
-    nothing = np.zeros(len(fresh), np.int32)
-    return Growth(
-        np.concatenate([fed, fresh]), np.append(before, nothing), np.append(arrived, nothing)
-    )
+@dataclass(frozen=True)
+class _Habits:
+    poolings: tuple[float, ...]  # each scales reach and area
+    most: list[int]  # the bulk of the largest blot
+    reaches: Array  # [radii, tiles more, or tiles at most; 2 * habit + whether the drop has bulk]
 
 
-def _merge(blots: Array, hits: Array, blot: Array, most: int) -> None:
-    """Areas add, up to the largest blot that the surface holds."""
-    gained = np.bincount(blot, hits[:, BULK], len(blots)).astype(np.int32)
-    blots[:, BULK] = np.maximum(blots[:, BULK], np.minimum(blots[:, BULK] + gained, most))
-    blots[:, UNITS] += np.bincount(blot, hits[:, UNITS], len(blots)).astype(np.int32)
-    shape = blots[:, SHAPE]
-    was = shapes.size_of(shape)
-    size = np.where(gained > 0, np.maximum(size_of_bulk(blots[:, BULK]), was), was)
-    # A smear fills out as it grows, no faster than covers what it was.
-    rounded = np.minimum(size // 2 - was // 2, shape & 3) * (shapes.family_of(shape) == BLOT)
-    blots[:, SHAPE] = shapes.resized(shape, size) - rounded
+@lru_cache(maxsize=32)
+def _habits(wall_pooling: float, ceiling_pooling: float, largest: int) -> _Habits:
+    poolings = wall_pooling, ceiling_pooling, _LEDGE_POOLING, _FOOT_POOLING
+    most = _BULKS[[largest, largest, _LARGEST_ON_LEDGE, _LARGEST_FOOT]] * poolings
+    radii, more = np.outer(poolings, [1, _REACH]).ravel(), np.outer(poolings, [0, _NEAR]).ravel()
+    reaches = np.array([radii, more, radii * shapes.RADII[LARGEST_BLOT] + more])
+    return _Habits(poolings, most.astype(int).tolist(), reaches)
 
 
-def _surface_of(records: Array) -> Array:
+@dataclass(slots=True)
+class Grown:
+    """A blot that a batch made or fed."""
+
+    blot: Mark
+    habit: int
+    before: int  # the bulk that it had
+    arrived: int = 0  # the units that it gained from drops heavier than mist
+
+
+class Growth:
+    """What a batch of hits makes of the blots round it. The store changes only on `lay`.
+
+    Arrays find which hits join which blots. Plain Python does the rest, since that is mostly
+    for a handful. `row` is a prop's, if the hits are on one.
+    """
+
+    def __init__(
+        self, store: Store, hits: Array, row: int = 0, largest: int = LARGEST_BLOT
+    ) -> None:
+        self._store, self._row = store, row
+        self._habits = _habits(store.config.wall_pooling, store.config.ceiling_pooling, largest)
+        rows = np.array([row]) if row else rows_round(store, hits[:, X], hits[:, Y])
+        slots = store.marks.slots(rows)
+        self.around = around = store.marks.records.take(slots, 0)
+        wet = np.logical_and(around[:, BULK], around[:, TINT] >= first_wet_tint(store)).nonzero()[0]
+        blots = around.take(wet, 0)
+        fed: dict[int, Grown] = {}
+        heavy, mist = [], []
+        targets = self._targets(blots, hits)
+        for index, (target, hit) in enumerate(zip(targets, hits.tolist(), strict=True)):
+            if target >= 0:
+                if not (grown := fed.get(target)):
+                    blot = blots[target].tolist()
+                    grown = fed[target] = Grown(blot, hit[HABIT], blot[BULK])
+                grown.blot[UNITS] += hit[UNITS]
+                if hit[BULK]:
+                    grown.blot[BULK] += hit[BULK]
+                    grown.arrived += hit[UNITS]
+            elif hit[BULK]:
+                heavy.append(hit)
+            else:
+                mist.append(index)
+        self._slots, self._mist = slots.take(wet.take(list(fed))), hits.take(mist, 0)
+        for grown in fed.values():
+            blot = grown.blot
+            if blot[BULK] > grown.before:
+                self._fill_out(blot, grown.before, grown.habit)
+                age = store.clock.now - birth_of(blot[TINT])
+                freshened = age * (blot[BULK] - grown.before) // blot[BULK] & SHOWN_BIRTH
+                blot[TINT] += freshened << BIRTH_SHIFT
+        self.grown = [*fed.values(), *(Grown(hit, hit[HABIT], 0) for hit in self._clumped(heavy))]
+
+    def lay(self, more: list[Mark] | None = None) -> None:
+        """Write the blots to the store, and some `more` new marks with them."""
+        store, fed = self._store, len(self._slots)
+        listed = [grown.blot for grown in self.grown] + (more or [])
+        records = np.array(listed, np.int32).reshape(-1, FIELDS)
+        store.marks.rewrite(self._slots, records[:fed], fed=True)
+        new = np.concatenate((self._mist, records[fed:]))
+        if self._row:
+            store.marks.add(np.full(len(new), self._row), new)
+        elif len(new):
+            store.marks.add(store.blocks.rows_at(new[:, X], new[:, Y]), new)
+
+    def _fill_out(self, blot: Mark, before: int, habit: int) -> None:
+        """Areas add, up to the largest blot that the surface holds."""
+        blot[BULK] = max(before, min(blot[BULK], self._habits.most[habit]))
+        shape = blot[SHAPE]
+        was, size = shapes.size_of(shape), size_of_bulk(blot[BULK])
+        if size > was:
+            blot[SHAPE] = shapes.resized(shape, size)
+            # A smear fills out as it grows, no faster than covers what it was.
+            if shapes.family_of(shape) == BLOT:
+                blot[SHAPE] -= min(size // 2 - was // 2, shape & 3)
+
+    def _targets(self, blots: Array, hits: Array) -> list[int]:
+        """The blot that each hit joins, or -1."""
+        store, count = self._store, len(blots)
+        if not count:
+            return [-1] * len(hits)
+        both = np.concatenate((blots, hits))
+        across, x = store.level.projection.unit[0], both[:, X].astype(np.float64)
+        # Surfaces lie far apart along one axis, so a search finds only a hit's own.
+        keys = _surface_of(both[:, SHAPE], both[:, TINT]) * 2.0**26 + x
+        spots = x / across + screen_y(store.level, both) * (1j / store.rise)
+        order = keys[:count].argsort()
+        radii, more, most = self._habits.reaches.take(2 * hits[:, HABIT] + (hits[:, BULK] > 0), 1)
+        ranked, most = keys.take(order), most * across
+        ends = ranked.searchsorted(keys[count:] + most)
+        counts = ends - ranked.searchsorted(keys[count:] - most)
+        hit = counting(len(hits)).repeat(counts)
+        blot = order.take((ends - counts.cumsum()).take(hit) + counting(len(hit)))
+        radius = shapes.RADII.take(shapes.size_of(blots[:, SHAPE])).take(blot)
+        gap = abs(spots[count:].take(hit) - spots.take(blot))
+        near = (gap < radius * radii.take(hit) + more.take(hit)).nonzero()[0]
+        if not len(near):
+            return [-1] * len(hits)
+        hit, blot, depth = hit.take(near), blot.take(near), (radius - gap).take(near)
+        reached = blots.take(blot, 0)
+        # Ties go by the blots' own numbers, because their slots differ after a load.
+        worst_first = np.lexsort((reached @ _TIE_BREAKS, depth))
+        connected = _connected(store, reached, hits.take(hit, 0))
+        worst_first = worst_first.compress(connected.take(worst_first))
+        targets = np.full(len(hits), -1)
+        targets.put(hit.take(worst_first), blot.take(worst_first))
+        chosen: list[int] = targets.tolist()
+        return chosen
+
+    def _clumped(self, hits: list[Mark]) -> list[Mark]:
+        """Merge the hits that fall in the same small cell into the largest of them."""
+        store, poolings = self._store, self._habits.poolings
+        across, upright = store.level.projection.unit[0], store.level.view != "side"
+        leaders: dict[tuple[int, int, int], Mark] = {}
+        kept, pairs = [], []
+        for hit in sorted(hits, key=lambda hit: -hit[BULK]):
+            leader = hit
+            if cell := 1.5 * _NEAR * poolings[hit[HABIT]]:
+                x, y = hit[X] / across, (hit[Y] - hit[Z] * upright) / store.rise
+                surface = _surface_of(hit[SHAPE], hit[TINT])
+                key = math.floor(x / cell), math.floor(y / cell), surface
+                leader = leaders.setdefault(key, hit)
+            if leader is hit:
+                kept.append(hit)
+            else:
+                pairs.append((leader, hit))
+        if pairs:
+            both = np.array(pairs)
+            connected = _connected(store, both[:, 0], both[:, 1]).tolist()
+            for (leader, hit), joins in zip(pairs, connected, strict=True):
+                if joins:
+                    leader[UNITS] += hit[UNITS]
+                    leader[BULK] += hit[BULK]
+                    self._fill_out(leader, leader[BULK] - hit[BULK], leader[HABIT])
+                else:
+                    kept.append(hit)
+        return kept
+
+
+def _surface_of(shape: Any, tint: Any) -> Any:
     """Equal for blots of one kind on surfaces that face the same way."""
-    shape = records[:, SHAPE]
     family = shapes.family_of(shape)
-    facing = (family == CRUST) * (shape & 3)
-    surface: Array = kind_of(records[:, TINT]) << 5 | family << 2 | facing
-    return surface
-
-
-def _spots(store: Store, records: Array) -> Array:
-    """Where marks show, in tiles, as x + iy."""
-    y = screen_y(store.level, records)
-    spots: Array = records[:, X] / store.level.projection.unit[0] + y * (1j / store.rise)
-    return spots
+    return kind_of(tint) << 5 | family << 2 | (family == CRUST) * (shape & 3)
 
 
 def _connected(store: Store, blots: Array, hits: Array) -> Array:
     """Whether blood could creep from each hit to its blot along the surface."""
     level = store.level
-    if not len(hits) or hits[0, Z] == ON_PROP:
+    if hits.item(0, Z) == ON_PROP:
         return np.ones(len(hits), bool)
     if level.view != "side":
-        which, reach = np.arange(len(blots)), store.mark_reach[0]
-        rows, starts = foot_rows(level.terrain, blots[:, X], blots[:, Y], which, reach)
+        every, reach = counting(len(blots)), store.mark_reach[0]
+        rows, starts = foot_rows(level.terrain, blots[:, X], blots[:, Y], every, reach)
         joined: Array = rows.take(starts + hits[:, X]) == hits[:, Y]
         return joined
-    out = shapes.FACING_STEPS[hits[:, SHAPE] & 3] * (shapes.family_of(hits[0, SHAPE]) == CRUST)
-    start, end = blots[:, :Z] + out + 0.5, hits[:, :Z] + out + 0.5
-    flush: Array = ((end - start) * out == 0).all(1)
-    return flush & unblocked(level.terrain, start[:, X], start[:, Y], end[:, X], end[:, Y])
-
-
-def _clump(
-    store: Store, rows: Array, hits: Array, pooling: float, most: int
-) -> tuple[Array, Array]:
-    """Merge the hits of one batch that fall in the same small cell into the largest of them."""
-    heavy = (hits[:, BULK] > 0).nonzero()[0]
-    if len(heavy) < 2 or not pooling:
-        return rows, hits
-    spots = _spots(store, hits[heavy]) / (1.5 * _NEAR * pooling)
-    keys = np.array([np.floor(spots.real), np.floor(spots.imag), _surface_of(hits[heavy])])
-    order = np.lexsort((-hits[heavy, BULK], *keys))
-    leads = np.append(True, np.diff(keys[:, order]).any(0))
-    if leads.all():
-        return rows, hits
-    order = heavy[order]
-    led, leader = order[~leads], order[leads][leads.cumsum() - 1][~leads]
-    joins = _connected(store, hits[leader], hits[led])
-    _merge(hits, hits[led[joins]], leader[joins], most)
-    return np.delete(rows, led[joins]), np.delete(hits, led[joins], 0)
-
-
-def _wet_blots_near(store: Store, rows: Array, hits: Array) -> Array:
-    """The slots of the blots that some hits might join, in their own blocks and the next."""
-    if hits[0, Z] != ON_PROP:
-        across, down = store.mark_reach
-        cells = set(
-            zip((hits[:, X] // across).tolist(), (hits[:, Y] // down).tolist(), strict=True)
-        )
-        around = Box(-across, -down, 2 * across, 2 * down)
-        boxes = (around.moved(x * across, y * down) for x, y in cells)
-        rows = np.concatenate([store.blocks.rows_under(box) for box in boxes])
-    slots = store.marks.slots(np.unique(rows))
-    slots = slots[store.marks.records[slots, BULK] > 0]
-    wet: Array = slots[store.clock.now - birth_of(store.marks.records[slots, TINT]) < WET]
-    return wet
-
-
-def _targets(store: Store, rows: Array, hits: Array, pooling: float) -> Array:
-    """The slot of the wet blot that each hit joins, or -1."""
-    targets = np.full(len(hits), -1)
-    slots = _wet_blots_near(store, rows, hits)
-    if not (len(slots) and pooling):
-        return targets
-    blots = store.marks.records.take(slots, 0)
-    order = np.lexsort(blots.T[::-1])  # from left to right, whatever their slots
-    slots, blots = slots[order], blots[order]
-    span = store.mark_reach[0]
-    first, end = (blots[:, X].searchsorted(hits[:, X] + side) for side in (-span, span))
-    hit = np.arange(len(hits)).repeat(end - first)
-    blot = first[hit] + ragged(end - first)
-    radius = shapes.RADII[shapes.size_of(blots[:, SHAPE])][blot]
-    gap = abs(_spots(store, hits)[hit] - _spots(store, blots)[blot])
-    reach = np.where(hits[hit, BULK] > 0, (radius * _REACH + _NEAR) * pooling, radius * pooling)
-    near = ((gap < reach) & (_surface_of(hits)[hit] == _surface_of(blots)[blot])).nonzero()[0]
-    near = near[_connected(store, blots[blot[near]], hits[hit[near]])]
-    worst_first = near[(radius - gap)[near].argsort(kind="stable")]
-    targets[hit[worst_first]] = slots[blot[worst_first]]
-    return targets
+    out = _OUT.take(hits[:, SHAPE] & 3 | hits[:, Z] << 2, 1)
+    start, end = blots.T[:Z] + out, hits.T[:Z] + out
+    gap = (end - start) * out
+    flush: Array = gap[X] | gap[Y] == 0
+    start, end = start + 0.5, end + 0.5
+    flush[cast(level.terrain, start[X], start[Y], end[X], end[Y]).ray] = False
+    return flush

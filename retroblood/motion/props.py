@@ -11,7 +11,7 @@ from retroblood.arrays import Array
 from retroblood.box import Box
 from retroblood.motion import drops as air
 from retroblood.motion.anchors import Anchor
-from retroblood.motion.blots import hits_of, new_blots, paint_blots
+from retroblood.motion.blots import Growth, hits_of, new_blots
 from retroblood.store import shapes
 from retroblood.store.marks import ON_PROP, UNITS
 from retroblood.store.store import Store
@@ -95,8 +95,7 @@ class Carrier:
         store = self.store
         # However much it is hit, no one blot hides the whole of a small prop.
         largest = shapes.size_for(_LARGEST_SHARE * min(self.size) / store.rise)
-        rows, pooling = np.full(len(hits), self.row), store.config.wall_pooling
-        paint_blots(store, rows, hits, pooling, int(np.clip(largest, 0, shapes.LARGEST_BLOT)))
+        Growth(store, hits, self.row, int(min(max(largest, 0), shapes.LARGEST_BLOT))).lay()
 
 
 def _pose(place: tuple[Array, Array, int]) -> Array:

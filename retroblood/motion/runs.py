@@ -6,18 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from retroblood.arrays import Array
-from retroblood.box import Box
-from retroblood.level import Level
 from retroblood.level.faces import BACK, GROUND
 from retroblood.level.footing import NO_FOOT, foot_line
-from retroblood.level.spans import flags_where, span
+from retroblood.level.spans import OPEN, flags_where, span
 from retroblood.level.terrain import ABSORB, NO_FLOOR, WALL
-from retroblood.motion.blots import new_blots, paint_blots
+from retroblood.motion.blots import AT_FOOT, HABIT, Growth, bulk_of
 from retroblood.motion.drops import bead
 from retroblood.motion.floors import Floors
+from retroblood.motion.wet import Mark, Place, Trails, passes, rows_round
 from retroblood.store import shapes
-from retroblood.store.clock import TICKS_PER_SECOND, WET, birth_of, kind_of, tint_of
-from retroblood.store.marks import SHAPE, TINT, UNITS, X, Y, Z, new_marks
+from retroblood.store.clock import TICKS_PER_SECOND, kind_of, tint_of
+from retroblood.store.marks import BULK, FIELDS, SHAPE, TINT, UNITS, X, Y
 from retroblood.store.shapes import TRAIL, TRAIL_STEPS
 from retroblood.store.store import Store
 
@@ -29,11 +28,12 @@ _TIP_STEPS = 5  # the room that a streak's detached drop needs
 # Tiles that a new run keeps from any wet trail, and a runner from any other runner.
 _LANE, _RUNNERS_LANE = 0.11, 0.42
 _RUNNER_WIDTH = 2  # of the four widths, the first that is a runner's
-_FOOT_SIZE, _LARGEST_FOOT = 18, 24
+_FOOT_SIZE = 18
+_KEPT_ROUTES = 256
+_SHOWER = 64  # drops in the air
 _SLOWING = 1.7  # a run starts this many times as fast as its average
 _DOWN = 0, 1
 _AIR = flags_where(lambda flags: not flags & NO_FLOOR)
-Place = tuple[int, int, int]
 
 
 @dataclass(slots=True)
@@ -53,12 +53,25 @@ class Run:
         return self.x, self.y, self.z
 
 
-def slope_at(level: Level, x: int, y: int) -> int:
+def ticks_due(tick: int, drops: int) -> int:
+    """How many ticks runs and drips move by. In a shower of drops, which land on even ticks,
+    they keep to those too, so that the stains are redrawn half as often."""
+    return 1 if drops <= _SHOWER else 2 * (tick % 2 == 0)
+
+
+def slope_at(store: Store, x: int, y: int) -> int:
     """Which way the foot of a wall goes as it passes a pixel from left to right."""
-    left, _, _, _, right = (
-        y if row == NO_FOOT else row for row in foot_line(level.terrain, x, y, 2)
-    )
-    return shapes.FALLING if right > left else shapes.RISING if right < left else shapes.LEVEL
+    reach = store.mark_reach[0]
+    line = foot_line(store.level.terrain, x, y, reach)
+    left, right = line[reach - 2], line[reach + 2]
+    fall = (y if right == NO_FOOT else right) - (y if left == NO_FOOT else left)
+    return shapes.FALLING if fall > 0 else shapes.RISING if fall else shapes.LEVEL
+
+
+def _new_mark(place: Place, shape: int, tint: int, units: int) -> Mark:
+    mark = [*place, *[0] * (FIELDS - len(place))]
+    mark[SHAPE], mark[TINT], mark[UNITS] = shape, tint, units
+    return mark
 
 
 class Runs:
@@ -66,20 +79,22 @@ class Runs:
         self._store, self._dice, self._floors = store, dice, floors
         self._side = store.level.view == "side"
         self._surfaces = [store.level.faces.flags_of(face) for face in (GROUND, BACK)]
+        self._routes: dict[tuple[Place, int], int] = {}  # where a spill's wet trail was last seen
         self.active: list[Run] = []
         self.waiting: list[Array] = []  # drops that join the air on this tick
+        self._feet: list[Mark] = []  # hits at the feet of walls, painted before the tick ends
 
-    def plan(self, place: Place, side: int, runner: bool) -> Run | None:
+    def plan(self, trails: Trails, place: Place, side: int, runner: bool) -> Run | None:
         """A run from a place, unless the wall is too short there or the way is taken."""
         if len(self.active) >= MAX_RUNS:
             return None
-        trails = self._trails_near(place, _RUNNERS_LANE if runner else _LANE)
-        if (_are_runners(trails) | (not runner)).any():
-            return None
-        steps = self._steps_below(place, side)
         if runner:
-            return self._runner(place, side, steps)
-        length = min(int(self._dice.integers(*_STREAK_STEPS)), int(steps) - _TIP_STEPS)
+            taken = any(map(_is_runner, trails.near(place, _RUNNERS_LANE)))
+            return None if taken else self._runner(place, side, self._steps_below(place, side))
+        if trails.near(place, _LANE):
+            return None
+        room = int(self._steps_below(place, side)) - _TIP_STEPS
+        length = min(int(self._dice.integers(*_STREAK_STEPS)), room)
         ticks = TICKS_PER_SECOND + int(self._dice.integers(-3, 6))
         return Run(*place, side, length, ticks, 0) if length >= 3 else None
 
@@ -87,37 +102,61 @@ class Runs:
         ticks = round(TICKS_PER_SECOND * math.sqrt(steps / TRAIL_STEPS))
         return Run(*place, side, math.ceil(steps), ticks, 1) if steps else None
 
-    def begin(self, run: Run, kind: int, units: int) -> None:
+    def begin(self, run: Run, kind: int, units: int) -> Mark:
+        """Returns the run's first mark, for the caller to lay."""
         style = int(self._dice.integers(8))
         # On the side of a solid half of a trail is cut off by the edge, so it takes the widest.
         width = _RUNNER_WIDTH + abs(run.side) if run.to_the_end else style & 1
         pose = shapes.RUNNING | width << 2 | style >> 1 << 4 | shapes.ROOTED
-        self._lay(run, shapes.shape_of(TRAIL, 0, pose), tint_of(self._store.clock.now, kind), units)
         self.active.append(run)
+        tint = tint_of(self._store.clock.now, kind)
+        return _new_mark(run.place, shapes.shape_of(TRAIL, 0, pose), tint, units)
+
+    def _slots_round(self, place: Place) -> Array:
+        store = self._store
+        return store.marks.slots(rows_round(store, np.array([place[X]]), np.array([place[Y]])))
 
     def trickle(self, x: int, y: int, kind: int) -> None:
         """A pool on a ledge sends a streak down the front of the solid under (x, y)."""
-        margin = int(_LANE * self._store.rise) + 1
-        beside = self._store.level.terrain.within(Box(x - margin, y, x + margin + 1, y + 1))
-        if not (beside & WALL).any() and (run := self.plan((x, y + 1, GROUND), 0, False)):
-            self.begin(run, kind, 0)
+        store, place = self._store, (x, y + 1, GROUND)
+        margin = int(_LANE * store.rise) + 1
+        if span(store.level.terrain, x - margin, y, (1, 0), OPEN, 2 * margin + 1) > 2 * margin:
+            trails = Trails(store, store.marks.records.take(self._slots_round(place), 0))
+            if run := self.plan(trails, place, 0, False):
+                self._lay([self.begin(run, kind, 0)])
 
     def spill(self, x: int, y: int, side: int, kind: int, units: int) -> None:
         """Send blood over the end of a ledge, by the way that it went before if that is wet."""
         place = x, y + 1, GROUND
-        trails = self._trails_near(place, 0)
-        trails = trails[_are_runners(trails) & (kind_of(trails[:, TINT]) == kind)]
-        steps = self._steps_below(place, side)
-        run = (
-            None
-            if len(trails) or len(self.active) >= MAX_RUNS
-            else self._runner(place, side, steps)
-        )
-        if run:
+        run = self._runner(place, side, self._steps_below(place, side))
+        if run and len(self.active) < MAX_RUNS and not self._has_route(place, kind):
             self._gather(x, y, kind, 0)  # the lip, which joins the pool to its runner
-            self.begin(run, kind, units)
+            self.settle()
+            self._lay([self.begin(run, kind, units)])
         elif not self._join(place, units):
             self.arrive(place, side, kind, units)
+            self.settle()
+
+    def _has_route(self, place: Place, kind: int) -> bool:
+        """Whether a runner of a kind has left a wet trail from a place."""
+        store = self._store
+
+        def is_route(slot: int) -> bool:
+            mark = store.marks.read(slot)
+            if not (mark and _is_runner(mark) and kind_of(mark[TINT]) == kind):
+                return False
+            return passes(store, mark, place, 0)
+
+        if (last := self._routes.get((place, kind))) is not None and is_route(last):
+            return True
+        if len(self._routes) > _KEPT_ROUTES:
+            self._routes.clear()
+        slots = self._slots_round(place)
+        for slot in slots.compress(store.marks.records[slots, X] == place[X]).tolist():
+            if is_route(slot):
+                self._routes[place, kind] = slot
+                return True
+        return False
 
     def _join(self, place: Place, units: int) -> bool:
         """Add to a runner that is still on its way down from a place."""
@@ -140,29 +179,6 @@ class Runs:
             ticks = 8 + 4 * number + int(self._dice.integers(4))
             self.waiting.append(bead(x + 0.5, y + 0.5, BEAD_SIZE, kind, share, ticks))
 
-    def _trails_near(self, place: Place, lane: float) -> Array:
-        """The wet trails that pass within `lane` tiles of a place, or start a little below it."""
-        store, (x, y, z) = self._store, place
-        across = lane * store.level.projection.unit[0]
-        slots = store.marks.slots(
-            store.blocks.rows_under(Box(x, y, x, y).padded(*store.mark_reach))
-        )
-        marks = store.marks.records.take(slots, 0)
-        trails = marks[
-            (shapes.family_of(marks[:, SHAPE]) == TRAIL) & (abs(marks[:, X] - x) <= across)
-        ]
-        near = store.clock.now - birth_of(trails[:, TINT]) < WET
-        if self._side:
-            near &= trails[:, Z] == z
-            below = trails[:, Y] - y
-        else:
-            near &= abs(trails[:, Y] - y) <= across + 1
-            below = z - trails[:, Z]
-        shape, tiles = trails[:, SHAPE], below / store.rise
-        length = np.where(shape & 3 == shapes.ENDED, shapes.size_of(shape) / TRAIL_STEPS - 0.15, 1)
-        found: Array = trails[near & (tiles + length >= 0) & (tiles < 0.6)]
-        return found
-
     def _steps_below(self, place: Place, side: int) -> float:
         return self._room_below(place, side) * TRAIL_STEPS / self._store.rise
 
@@ -181,22 +197,21 @@ class Runs:
             known[place, side] = room
         return room
 
-    def _lay(self, run: Run, shape: int, tint: int, units: int) -> None:
-        store = self._store
-        record = new_marks(np.array([run.x]), np.array([run.y]), shape, tint)
-        record[0, Z], record[0, UNITS] = run.z, units
-        store.marks.add(store.blocks.rows_at(record[:, X], record[:, Y]), record)
+    def _lay(self, marks: list[Mark]) -> None:
+        store, records = self._store, np.array(marks, np.int32)
+        store.marks.add(store.blocks.rows_at(records[:, X], records[:, Y]), records)
 
-    def advance(self) -> None:
+    def advance(self, ticks: int) -> None:
+        """Move every run on. Call `settle` before the tick ends."""
         marks = self._store.marks
-        moving = [(run, steps) for run in self.active if (steps := _stride(run))]
+        moving = [(run, steps) for run in self.active if (steps := _stride(run, ticks))]
         if not moving:
             return
         slots = marks.find(np.array([run.place for run, _ in moving]), TRAIL)
         written: dict[int, list[int]] = {}
         passed = []
         for (run, steps), slot, mark in zip(
-            moving, slots.tolist(), marks.records[slots].tolist(), strict=True
+            moving, slots.tolist(), marks.records.take(slots, 0).tolist(), strict=True
         ):
             shape = mark[SHAPE]
             if slot < 0 or slot in written or shape & 3 != shapes.RUNNING:
@@ -213,21 +228,21 @@ class Runs:
             written[slot] = mark
         # Not counted as feeding, or a cap would take a blot and leave its trails.
         marks.rewrite(np.array(list(written)), np.array(list(written.values()), np.int32))
-        for run, shape, tint, units in passed:
-            self._go_on(run, shape, tint, units)
+        if further := [mark for end in passed if (mark := self._go_on(*end))]:
+            self._lay(further)
         self.active = [run for run in self.active if run.steps_left > 0]
 
-    def _go_on(self, run: Run, shape: int, tint: int, units: int) -> None:
+    def _go_on(self, run: Run, shape: int, tint: int, units: int) -> Mark | None:
         """A run has come to the end of its mark, and so to the next or to the end of its wall."""
         drop = max(1, int(self._store.rise))
         if run.steps_left > 0 and self._room_below(run.place, run.side) > drop:
             run.y, run.z = (run.y + drop, run.z) if self._side else (run.y, run.z - drop)
             variant = (shape + 16 & 48) | shape & ~(48 | shapes.ROOTED)
-            self._lay(run, shapes.resized(variant, 0), tint, units)
-        else:
-            run.steps_left = 0
-            run_so_far = math.ceil(shapes.size_of(shape) * self._store.rise / TRAIL_STEPS)
-            self.arrive(run.place, run.side, kind_of(tint), units, run_so_far)
+            return _new_mark(run.place, shapes.resized(variant, 0), tint, units)
+        run.steps_left = 0
+        run_so_far = math.ceil(shapes.size_of(shape) * self._store.rise / TRAIL_STEPS)
+        self.arrive(run.place, run.side, kind_of(tint), units, run_so_far)
+        return None
 
     def arrive(
         self, place: Place, side: int, kind: int, units: int, most: float = math.inf
@@ -255,27 +270,37 @@ class Runs:
         if level.terrain.at_pixel(x, y) & NO_FLOOR:
             store.ledger.absorbed += units
             return
-        slope = shapes.FLAT if self._side else slope_at(level, x, y)
+        slope = shapes.FLAT if self._side else slope_at(store, x, y)
         shape = shapes.shape_of(
             shapes.CRUST, _FOOT_SIZE, shapes.FACING_UP | slope << 2 | x % 4 << 4
         )
-        place = np.array([x]), np.array([y + self._side]), GROUND
-        foot = new_blots(store, place, np.array([shape]), kind)
-        if units and not self._floors.soak(x, y, *level.projection.tile_of(x, y), kind, units):
-            foot[0, UNITS] = units
-        if level.faces.can_hold(*place[:2], np.array([GROUND]))[0]:
-            paint_blots(store, store.blocks.rows_at(*place[:2]), foot, 0.7, _LARGEST_FOOT)
-        else:
-            store.ledger.removed += int(foot[0, UNITS])
+        if units and self._floors.soak(x, y, *level.projection.tile_of(x, y), kind, units):
+            units = 0
+        y += self._side
+        if level.terrain.at_pixel(x, y) not in self._surfaces[GROUND]:
+            store.ledger.removed += units
+            return
+        foot = _new_mark((x, y, GROUND), shape, tint_of(store.clock.now, kind), units)
+        foot[BULK], foot[HABIT] = bulk_of(_FOOT_SIZE), AT_FOOT
+        self._feet.append(foot)
+
+    def settle(self) -> None:
+        """Paint what has gathered at the feet of walls, in one batch."""
+        if self._feet:
+            Growth(self._store, np.array(self._feet, np.int32)).lay()
+            self._feet.clear()
 
 
-def _are_runners(trails: Array) -> Array:
-    wide: Array = trails[:, SHAPE] >> 2 & 3 >= _RUNNER_WIDTH
-    return wide
+def _is_runner(trail: Mark) -> bool:
+    return trail[SHAPE] >> 2 & 3 >= _RUNNER_WIDTH
 
 
-def _stride(run: Run) -> int:
-    """The steps that a run takes on this tick. It slows as it goes."""
-    ticks, run.ticks_left = max(run.ticks_left, 1), run.ticks_left - 1
-    steps = int(run.steps_left * _SLOWING / ticks + ticks * 0.618 % 1)
-    return max(1, min(steps, run.steps_left)) if steps or run.steps_left <= 0 else 0
+def _stride(run: Run, ticks: int) -> int:
+    """The steps that a run takes in some ticks. It slows as it goes."""
+    left = run.steps_left
+    for _ in range(ticks):
+        time, run.ticks_left = max(run.ticks_left, 1), run.ticks_left - 1
+        left -= int(left * _SLOWING / time + time * 0.618 % 1)
+        if left <= 0:
+            return max(1, run.steps_left)
+    return run.steps_left - left

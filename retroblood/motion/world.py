@@ -16,10 +16,10 @@ from retroblood.motion.emitters import Emitter
 from retroblood.motion.events import Event, Landing, LimitHit
 from retroblood.motion.floors import Floors
 from retroblood.motion.pools import Pools
-from retroblood.motion.runs import Runs
+from retroblood.motion.runs import Runs, ticks_due
 from retroblood.motion.sprays import Sprays
 from retroblood.motion.tracks import Tracks
-from retroblood.motion.walls import Walls
+from retroblood.motion.walls import Walls, flown
 from retroblood.store import removal
 from retroblood.store.clock import TICKS_PER_SECOND
 from retroblood.store.store import Store
@@ -29,7 +29,6 @@ _SETTLING_TICKS = 3 * TICKS_PER_SECOND
 _LONGEST_PAUSE = 1 << 24  # ticks
 _LAST_TICK = 1 << 30  # years of pauses would otherwise overflow a mark's 32 bits
 _EVERY_PERIOD = 3360  # ticks: a multiple of every period that a chore has
-_SURFACES = ("floor", "wall", "wall", "ceiling")  # of a side-view solid, by the way it faces
 
 
 class World:
@@ -136,15 +135,17 @@ class World:
         store.pass_time(1)
         tick = store.clock.tick
         caught = self._move_props() if self.carriers else 0
+        due = ticks_due(tick, len(self.drops))
         if arrivals := self.drops.arrive(may_wait=tick % 2 == 1 and not caught):
             self._land(*arrivals)
         self.tracks.tread()
         if self.pools.active:
             self.pools.spread()
-        if self.runs.active:
-            self.runs.advance()
-        if self.walls.dripping:
-            self.walls.drip()
+        if self.runs.active and due:
+            self.runs.advance(due)
+        if self.walls.dripping and due:
+            self.walls.drip(due)
+        self.runs.settle()
         store.puddles.show_due(tick)
         if store.marks.crowded:
             removal.enforce_caps(store)
@@ -190,30 +191,23 @@ class World:
         return int(caught.shape[1])
 
     def _land(self, drops: Array, outcome: Array) -> None:
-        side = self.level.view == "side"
-        if not (side or len((outcome > air.LANDED).nonzero()[0])):
-            groups = [(air.LANDED, drops)]
-        else:
-            if not side:
-                outcome = np.minimum(outcome, air.STRUCK)
-            groups = [(end, drops[:, outcome == end]) for end in np.unique(outcome).tolist()]
-        for end, group in groups:
-            if end == air.LOST:
-                self.store.ledger.removed += air.volume_of(group)
-            elif end == air.LANDED and not side:
-                landed, swallowed = self.floors.land(group)
-                self._tell("floor", landed)
-                self._tell("absorb", swallowed)
-            elif end == air.LANDED:
-                self.walls.strike_back_wall(group)
-                self._tell("wall", group)
-            elif end >= air.STRUCK and not side:
-                self.walls.strike_upright(group)
-                self._tell("wall", group)
-            elif end >= air.STRUCK:
-                swallowed = self.walls.strike_solid(group, end - air.STRUCK)
-                self._tell(_SURFACES[end - air.STRUCK], group[:, ~swallowed])
-                self._tell("absorb", group[:, swallowed])
+        if self.level.view == "side":
+            met = self.walls.strike_side(drops, outcome)
+            for surface, group in met if self.events is not None else ():
+                self._tell(surface, group)
+            return
+        if len((outcome > air.LANDED).nonzero()[0]):
+            struck, down = (outcome >= air.STRUCK).nonzero()[0], outcome == air.LANDED
+            self._tell("wall", drops.take(struck, 1))
+            if len(lost := (outcome == air.LOST).nonzero()[0]):
+                self.store.ledger.removed += air.volume_of(drops.take(lost, 1))
+            down[self.walls.strike_upright(drops, struck)] = True
+            drops = drops.compress(down, 1)
+        if drops.size:
+            landed, swallowed = self.floors.land(drops)
+            if self.events is not None:
+                self._tell("floor", flown(landed))
+                self._tell("absorb", flown(swallowed))
 
     def _tell(self, surface: str, drops: Array) -> None:
         if self.events is not None and drops.size:

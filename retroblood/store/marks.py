@@ -89,6 +89,11 @@ class Marks:
         live: Array = slots[self._order.take(slots) >= MAX_WIDTH]
         return live
 
+    def read(self, slot: int) -> list[int] | None:
+        """The mark that is now in a slot, if any is."""
+        live = 0 <= slot < self._order.size and self._order.item(slot) >= MAX_WIDTH
+        return self.records[slot].tolist() if live else None
+
     def oldest_first(self, slots: Array) -> Array:
         ordered: Array = slots[self._order.take(slots).argsort()]
         return ordered

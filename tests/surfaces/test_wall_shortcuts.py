@@ -4,6 +4,8 @@ import itertools
 
 import numpy as np
 import pytest
+from playing import play
+from surface_scenes import cave
 
 import retroblood as rb
 from retroblood.box import Box
@@ -11,10 +13,12 @@ from retroblood.level import faces, footing
 from retroblood.level.rays import may_hide, unblocked
 from retroblood.level.spans import OPEN, SOLID, span
 from retroblood.level.terrain import WALL
+from retroblood.motion import blots
+from retroblood.motion.spots import Spots
 from retroblood.motion.world import World
 from retroblood.render.raster import Raster
 from retroblood.render.solids import limits_on_solids
-from retroblood.store import shapes
+from retroblood.store import marks, shapes
 
 thin_or_not = pytest.mark.parametrize("thin", [False, True])
 from_above = pytest.mark.parametrize("view", ["top-down", "isometric"])
@@ -119,3 +123,41 @@ def test_faces_are_the_same_for_pixels_far_apart_as_for_each_alone():
     assert (together.faces.at(x[:900], y[:900]) == found[:900]).all()
     for i in range(0, len(x), 7):
         assert alone.faces.at(x[i : i + 1], y[i : i + 1]) == found[i]
+
+
+def test_a_hit_joins_the_blot_that_covers_it_best():
+    level = rb.Level((16, 12), 32, view="side", back_wall=True)
+    store, dice = (
+        World(level, rb.Config(), np.random.default_rng(0)).store,
+        np.random.default_rng(1),
+    )
+
+    def hits(count):
+        place = dice.integers(0, 512, count), dice.integers(0, 384, count), faces.BACK
+        shape = shapes.shape_of(shapes.BLOT, dice.integers(5, 27, count), 0)
+        return blots.new_blots(store, place, shape, 0)
+
+    old = hits(150)
+    store.marks.add(store.blocks.rows_at(old[:, marks.X], old[:, marks.Y]), old)
+    radii, joined = shapes.RADII[shapes.size_of(old[:, marks.SHAPE])], 0
+    for hit in hits(300):
+        gaps = np.hypot(*(old - hit)[:, : marks.Z].T) / 32
+        near = gaps < (1.7 * radii + 0.3) * store.config.wall_pooling
+        expected = old[np.where(near, radii - gaps, -9).argmax()] if near.any() else hit
+        (grown,) = blots.Growth(store, hit[None]).grown
+        assert grown.blot[: marks.Z] == expected[: marks.Z].tolist()
+        joined += near.any()
+    assert 50 < joined < 250
+
+
+def test_an_overflow_that_skips_covered_spots_ends_as_one_that_visits_them(monkeypatch):
+    def soaked():
+        blood = cave()
+        for x in [200, 240, 280, 100] * 12:
+            blood.spray((x, 150), (0, 1), count=20, volume=6)
+            play(blood, 0.2)
+        return blood.store.amount.tolist(), blood.stats()
+
+    quick = soaked()
+    monkeypatch.setattr(Spots, "first_uncovered", lambda *_: 0)
+    assert soaked() == quick
