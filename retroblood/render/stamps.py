@@ -37,6 +37,10 @@ class Stamps:
         for size in sizes:  # one at a time, which keeps the peak of memory low
             self.counts(shapes.shape_of(shapes.STAR, size, poses[poses >> 4 & 7 < 4]))
 
+    def make_exactly(self, shape: Array) -> None:
+        """Make any of some stamps that are missing, and none of their kin."""
+        self._make(shape[self._count.take(shape) < 0])
+
     def counts(self, shape: Array) -> Array:
         counts: Array = self._count.take(shape)
         if len((counts < 0).nonzero()[0]):
