@@ -1,12 +1,12 @@
 """A field's stained pixels, sorted by the floor tile or the wall that shows them."""
 
 import math
-from collections.abc import Sequence
 from functools import reduce
 from operator import and_
 
 import numpy as np
 import pygame
+from numpy.typing import DTypeLike
 
 from retroblood.arrays import Array
 from retroblood.box import Box
@@ -15,6 +15,7 @@ from retroblood.render.changes import Changes, News
 from retroblood.render.field import Field
 
 Tile = tuple[int, int]
+Sides = tuple[int, int, int, int]
 _OVERLAP = 1.5  # map pixels by which a tile's art may reach over the next
 _ROUNDING = 2  # surface pixels that it may reach further, at a fractional zoom
 _BITS = 13  # of a tile's coordinate, in a key
@@ -30,28 +31,30 @@ class Piece:
     borrowing them lets a tile restore the stains that it covered when it overlapped its neighbour.
     """
 
-    __slots__ = (
-        *("image", "staining", "stained", "left", "top", "right", "bottom"),
-        *("settled", "strips", "first", "length", "before", "after", "x", "y", "tile", "light"),
+    __slots__ = (  # what every frame reads lies together
+        *("image", "staining", "stained", "left", "top", "right", "bottom", "settled", "cut"),
+        *("index", "item", "first", "length", "before", "after", "x", "y", "tile", "light"),
         *("setup", "drawn", "offsets", "floor", "shaded", "pixels", "wait", "images", "_faces"),
     )
-    # While `setup` is the frame's: the pixels drawn on it, where they lie from the origin, and
-    # the floor from which, under `light`, `shaded` was made.
+    # While `setup` is the frame's: the pixels drawn on it, where they lie from the top-left of the
+    # piece's bounds, and the floor from which, under `light`, `shaded` was made.
     drawn: Array
     offsets: Array
     floor: Array | None
     shaded: Array
-    wait: int  # draws until it settles
-    # While `settled` is too: where its strips lie in a `length` of memory that starts `first`
-    # bytes from the origin, and what they held before it was drawn and after.
-    strips: Array
+    wait: int  # draws until it goes by the strip
+    # While `settled` is too, its last draw: in a `length` of memory that starts `first` bytes from
+    # the origin, the items at `index`, before and after.
+    cut: Sides | None
+    index: Array
+    item: DTypeLike
     first: int
     length: int
     before: bytes
     after: Array
     stained: pygame.Surface  # the last copy asked for, of `image`, made with `staining`
 
-    def __init__(self, tile: Tile, x: int, y: int, pixels: Array, bounds: Sequence[int]) -> None:
+    def __init__(self, tile: Tile, x: int, y: int, pixels: Array, bounds: Sides) -> None:
         self.tile, self.pixels = tile, pixels
         self.x, self.y = x, y  # the origin: the top-left of the rectangle round its ground
         self.left, self.top, self.right, self.bottom = bounds  # round its pixels, from the origin
@@ -67,7 +70,7 @@ class Piece:
         self.images: dict[pygame.Surface, tuple[object, pygame.Surface]] = {}
         self._faces: dict[str, Piece] = {}
 
-    def add(self, pixels: Array, bounds: Sequence[int]) -> None:
+    def add(self, pixels: Array, bounds: Sides) -> None:
         self.pixels = np.concatenate((self.pixels, pixels), 1)
         left, top, right, bottom = bounds
         self.left, self.top = min(self.left, left), min(self.top, top)

@@ -8,13 +8,25 @@ from retroblood.arrays import Array
 from retroblood.checks import PointLike
 from retroblood.render.frame import Frame
 from retroblood.render.memory import Memory
-from retroblood.render.pieces import CLAIM, FROM_BEHIND, OWN, SPOT, Piece, Pieces, X, Y, run_starts
+from retroblood.render.pieces import (
+    CLAIM,
+    FROM_BEHIND,
+    OWN,
+    SPOT,
+    Piece,
+    Pieces,
+    Sides,
+    X,
+    Y,
+    run_starts,
+)
 from retroblood.render.shading import Shader
 from retroblood.render.strips import STRIP
 from retroblood.render.tile_light import light_on, tile_light
 
 _STRIPS = {size: np.dtype(f"V{STRIP * size}") for size in (1, 2, 3, 4)}
 _ALL = slice(None)
+_FEW = 64  # pixels, under which strips are no quicker
 _CALM = 4  # draws without a change, after which finding a piece's strips is likely to pay
 
 
@@ -44,8 +56,8 @@ class Inks:
 class TileStains:
     """Draws one frame's pieces. `inks` are for a scale at which the game must round.
 
-    Once a piece has found the same floor for a while, it remembers the strips of the surface that
-    it lies on, before and after. From then on a draw is one read, one comparison and one write.
+    A piece remembers what it found on the surface and what it left, so the usual draw is one read,
+    one comparison and one write. A large piece that stays calm comes to do this by the strip.
     """
 
     def __init__(
@@ -60,7 +72,6 @@ class TileStains:
         self._shift = left - view.left, top - view.top
         self._clip = _, self._top, right, self._bottom = view.moved(*self._shift)
         self._left, self._right = left + STRIP, right - STRIP  # strips may stick out so far
-        self._strip = _STRIPS[memory.size]
 
     def draw(self, piece: Piece, at: PointLike) -> None:
         if at is None:
@@ -71,63 +82,88 @@ class TileStains:
                 x, y = place(at)
         if self._by_tile and (light := tile_light(self._frame, piece.tile)) != piece.light:
             piece.light, piece.floor, piece.settled = light, None, None
-        whole = (
+        cut = None
+        if not (
             self._left <= x + piece.left
             and x + piece.right <= self._right
             and self._top <= y + piece.top
             and y + piece.bottom <= self._bottom
-        )
-        if whole and piece.settled is self._setup:
-            memory, index = self._memory, piece.strips
-            start = y * memory.pitch + x * memory.size + memory.first + piece.first
-            strips: Array = ndarray(piece.length, self._strip, memory.lock(), start, memory.strides)
-            if strips[index].tobytes() == piece.before:
-                strips[index] = piece.after
+        ):
+            left, top, right, bottom = self._clip
+            left, top, right, bottom = cut = (  # max and min would take twice as long
+                left - x if left - x > piece.left else piece.left,
+                top - y if top - y > piece.top else piece.top,
+                right - x if right - x < piece.right else piece.right,
+                bottom - y if bottom - y < piece.bottom else piece.bottom,
+            )
+            if left >= right or top >= bottom:
                 return
-            del strips
-        self._draw_pixels(piece, x, y, whole)
+        memory = self._memory
+        origin = y * memory.pitch + x * memory.size + memory.first
+        if piece.settled is self._setup and piece.cut == cut:
+            index, first = piece.index, origin + piece.first
+            stored: Array = ndarray(piece.length, piece.item, memory.lock(), first, memory.strides)
+            if stored[index].tobytes() == piece.before:
+                stored[index] = piece.after
+                return
+        self._draw_afresh(piece, origin, cut)
 
-    def _draw_pixels(self, piece: Piece, x: int, y: int, whole: bool) -> None:
-        shown = _ALL if whole else self._shown(piece, x, y)
-        if shown is None:
-            return
-        if whole and piece.setup is not self._setup:
+    def _draw_afresh(self, piece: Piece, origin: int, cut: Sides | None) -> None:
+        """`origin` is a byte of the surface, and `cut` the part of the piece within the clip."""
+        if piece.setup is not self._setup:
             self._lay_out(piece)
-        memory, offsets = self._memory, piece.offsets[shown]
-        if not len(offsets):
+        memory, index = self._memory, piece.offsets
+        left, top, right, bottom = cut or (piece.left, piece.top, piece.right, piece.bottom)
+        shown: Array | slice = _ALL
+        if cut and (inside := piece.inside(piece.drawn, *cut)) is not None:
+            shown = inside.nonzero()[0]
+            index = index[shown]
+            if left != piece.left or top != piece.top:
+                index -= memory.offset(left - piece.left, top - piece.top)
+        if not len(index):
             return
-        pixels, offsets = memory.whole(), offsets + memory.offset(x, y)
-        seen = pixels[offsets]
-        if (floor := piece.floor) is None or seen.tobytes() != floor[shown].tobytes():
+        first = top * memory.pitch + left * memory.size
+        length = memory.offset(right - left - 1, bottom - top - 1) + 1
+        stored: Array = ndarray(length, memory.item, memory.lock(), origin + first, memory.strides)
+        seen = stored[index]
+        before = seen.tobytes()
+        if (floor := piece.floor) is None or before != floor[shown].tobytes():
             # Pixels beyond the clip keep the floor last seen there, so scrolling seldom shades.
             if shown is not _ALL:
                 floor = seen[:1].repeat(len(piece.offsets)) if floor is None else floor
                 floor[shown], seen = seen, floor
             self._shade(piece, seen)
-        elif whole:
-            piece.wait -= 1
-            if piece.wait < 0:
-                self._settle(piece, x, y, pixels, offsets)
-                return
-        pixels[offsets] = piece.shaded[shown]
+        item, after = memory.item, piece.shaded[shown]
+        if cut or len(index) < _FEW:
+            stored[index] = after
+        elif piece.wait:
+            stored[index], piece.wait, piece.settled = after, piece.wait - 1, None
+            return
+        else:
+            item, starts = _STRIPS[memory.size], self._strips_over(index)
+            length, piece.wait = starts.item(-1) + 1, _CALM
+            strips: Array = ndarray(length, item, memory.lock(), origin + first, memory.strides)
+            before = strips[starts].tobytes()
+            stored[index] = after
+            index, after = starts, strips[starts]
+        if piece.floor is not None:
+            piece.settled, piece.cut, piece.index, piece.item = self._setup, cut, index, item
+            piece.first, piece.length, piece.before, piece.after = first, length, before, after
 
-    def _shown(self, piece: Piece, x: int, y: int) -> Array | slice | None:
-        """Which of a piece's pixels are within the clip, or None if it lies wholly beyond."""
-        left, top, right, bottom = self._clip
-        left, top, right, bottom = left - x, top - y, right - x, bottom - y
-        if piece.right <= left or piece.left >= right or piece.bottom <= top or piece.top >= bottom:
-            return None
-        if piece.setup is not self._setup:
-            self._lay_out(piece)
-        inside = piece.inside(piece.drawn, left, top, right, bottom)
-        return _ALL if inside is None else inside.nonzero()[0]
+    def _strips_over(self, offsets: Array) -> Array:
+        span = STRIP * self._memory.steps[1]
+        numbers = offsets // span
+        numbers.sort()
+        starts: Array = numbers[run_starts(numbers)] * span
+        return starts
 
     def _lay_out(self, piece: Piece) -> None:
         # What lies ahead is not drawn yet, and at a whole scale no tile covers another.
         claim = FROM_BEHIND if self._inks else OWN
         piece.drawn = drawn = piece.pixels.compress(piece.pixels[CLAIM] >= claim, 1)
-        piece.offsets = self._memory.offsets(drawn[X], drawn[Y], piece.x, piece.y)
-        piece.setup, piece.settled, piece.floor, piece.length = self._setup, None, None, 0
+        corner = piece.x + piece.left, piece.y + piece.top
+        piece.offsets = self._memory.offsets(drawn[X], drawn[Y], *corner)
+        piece.setup, piece.settled, piece.floor = self._setup, None, None
 
     def _shade(self, piece: Piece, floor: Array) -> None:
         frame, drawn = self._frame, piece.drawn
@@ -140,22 +176,6 @@ class TileStains:
         piece.floor = floor if frame.pixel_light is None else None
         piece.shaded, piece.settled = shaded, None
         piece.wait = _CALM + piece.tile[0] % _CALM  # so that a new view's do not all settle at once
-
-    def _settle(self, piece: Piece, x: int, y: int, pixels: Array, offsets: Array) -> None:
-        """Draw a piece, and note what that does to its strips."""
-        memory = self._memory
-        if not piece.length:
-            span = STRIP * memory.steps[1]
-            starts = piece.offsets // span
-            starts.sort()
-            first = starts.item(0)
-            piece.strips = (starts[run_starts(starts)] - first) * span
-            piece.first, piece.length = first * span * memory.strides[0], piece.strips.item(-1) + 1
-        start = y * memory.pitch + x * memory.size + memory.first + piece.first
-        strips: Array = ndarray(piece.length, self._strip, memory.lock(), start, memory.strides)
-        piece.before = strips[piece.strips].tobytes()
-        pixels[offsets] = piece.shaded
-        piece.after, piece.settled, piece.wait = strips[piece.strips], self._setup, _CALM
 
 
 def place(at: PointLike) -> tuple[int, int]:
