@@ -42,25 +42,29 @@ class Canopy:
         if len(self._numbers) > _MAX_MASKS:  # a map that makes new images as it goes
             self._reset()
         (pitch, step), (left, top) = steps_of(frame.surface), frame.corner
-        (width, height), (rows, columns) = self._tile_size, self._grid.shape
+        (width, height), columns = self._tile_size, self._grid.shape[1]
         row = strokes.spots // pitch
         column = strokes.spots - row * pitch
         x = sampled((column if step == 1 else column // step) + left, frame.scale[0]) + camera[0]
         y = sampled(row + top, frame.scale[1]) + camera[1]
         u, v = x // width, y // height
-        cells = (v + 1).clip(0, rows - 1) * columns + (u + 1).clip(0, columns - 1)
-        numbers = self._grid.take(cells)
-        if numbers.min(initial=_OPEN) == _UNKNOWN:
-            self._learn(cells.compress(numbers == _UNKNOWN))
-            numbers = self._grid.take(cells)
-        if not numbers.any():
+        # Rows beyond the grid are clipped by `take`, to its open first cell or its last.
+        cells = v * columns + np.minimum(np.maximum(u, -1), columns - 2)
+        cells += columns + 1
+        near = (self._grid.take(cells, mode="clip") != _OPEN).nonzero()[0]
+        if not len(near):
             return strokes
-        hidden = self._masks.take(((numbers - v) * height + y - u) * width + x)
+        cells, u, v = cells[near], u[near], v[near]
+        if len(unknown := cells[self._grid.take(cells) == _UNKNOWN]):
+            self._learn(unknown)
+        places = ((self._grid.take(cells) - v) * height + y[near] - u) * width + x[near]
+        hidden = np.zeros(len(x), bool)
+        hidden[near] = self._masks.take(places)
         corner = strokes.corner.compress(~hidden.take(strokes.corner))
         return strokes._replace(spots=strokes.spots * ~hidden, corner=corner)
 
     def _learn(self, cells: Array) -> None:
-        for cell in np.unique(cells).tolist():
+        for cell in set(cells.tolist()):
             v, u = divmod(cell, self._grid.shape[1])
             images = tuple(self._images_of((u - 1, v - 1)))
             if images not in self._numbers:
