@@ -64,7 +64,7 @@ class TileFrame:
         frame, view, memory = self._frame, self._frame.view, self._memory
         inks = kept.inks if frame.scale[0] % 1 or frame.scale[1] % 1 else None
         margin = _DRIFT if inks else _BORDER
-        frame.view = wider = view.padded(margin, margin)
+        frame.view = wider = view.padded(margin, margin)  # for a moment: a copy is slow to make
         pieces = kept.views.of(frame)
         frame.view = view
         pieces.follow(wider)
