@@ -42,6 +42,12 @@ def counting(count: int) -> Array:
     return _COUNTED[:count] if count <= len(_COUNTED) else np.arange(count)
 
 
+def batches(count: int, size: int) -> list[slice]:
+    """Parts of a large job, whose temporaries then stay in the cache and need no fresh pages."""
+    parts = (count + size // 2) // size or 1
+    return [slice(count * part // parts, count * (part + 1) // parts) for part in range(parts)]
+
+
 def shift_in_place(array: Array, right: int, down: int) -> None:
     """Move a [y, x] array's contents. What is uncovered, or wraps round, is left as rubbish."""
     flat = array.reshape(-1)

@@ -89,6 +89,8 @@ def one_or_two(name: str, value: Any) -> tuple[Any, Any]:
 
 def span(name: str, value: Any, low: float, high: float) -> Point:
     """A number, or a (least, most) range."""
+    if type(value) in _PLAIN and low <= value <= high:  # the usual override of every spray
+        return value + 0.0, value + 0.0
     if _is_number(value):
         only = number(name, value, low, high)
         return only, only

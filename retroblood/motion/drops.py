@@ -20,7 +20,8 @@ _MOTION = VZ + 1
 # How a drop's next tick ends. A wall is STRUCK plus the way that it faces.
 FLYING, LANDED, LOST, CAUGHT, STRUCK = range(5)
 TICK = 1 / TICKS_PER_SECOND
-_FEW, _MANY_LANDINGS = 64, 100  # drops in the air, and landing on one tick
+
+_FEW, _MANY_LANDINGS = 64, 400  # drops in the air, and landing on one tick
 LONGEST_FLIGHT = 12 * TICKS_PER_SECOND
 
 
@@ -78,7 +79,8 @@ class Drops:
         if not len(self):
             return None
         state, outcome = self.state, self.outcome
-        ended = outcome.nonzero()[0]
+        over = outcome.astype(bool)
+        ended = over.nonzero()[0]
         if waits := may_wait and len(self) > _FEW and 0 < len(ended) < _MANY_LANDINGS:
             course = slice(Z if self._side else VX, _MOTION)
             self.ahead[course, ended] = state[course].take(ended, 1)
@@ -86,7 +88,7 @@ class Drops:
         state[AGE] += 1
         if waits or not len(ended):
             return None
-        self.state = state.take((outcome == FLYING).nonzero()[0], 1)
+        self.state = state.take((~over).nonzero()[0], 1)
         return Arrivals(state.take(ended, 1), outcome.take(ended))
 
     def keep(self, which: slice) -> None:

@@ -30,7 +30,7 @@ class Floors:
         u, v = store.level.projection.tile_of(x, y)
         flags = terrain.at(x, y) if terrain.has_detail else terrain.cells_at(u, v)
         swallowed = drops[:, :0]
-        if len(flags.nonzero()[0]):
+        if np.count_nonzero(flags):
             held = flags & NO_FLOOR == 0
             swallowed = drops[:, flags & NO_FLOOR == ABSORB]
             absorbed = volume_of(swallowed)
@@ -42,31 +42,31 @@ class Floors:
         records = marks.new_marks(x, y, shape, tint_of(store.clock.now, kinds))
         self.soak_all(drops, x, y, u, v, records)
         rows = store.blocks.rows_of_marks(records, u, v)
-        if len(deep := (store.puddles.amount[v, u] >= _DEEP).nonzero()[0]):
-            for i, mark in zip(deep.tolist(), records.take(deep, 0).tolist(), strict=True):
-                if self._sinks(mark, u.item(i), v.item(i)):
-                    rows[i] = 0
+        if sunk := self._sunk(records, u, v):
+            rows[sunk] = 0
             kept = rows.nonzero()[0]
             rows, records = rows.take(kept), records.take(kept, 0)
         store.marks.add(rows, records)
         return drops, swallowed
 
-    def _sinks(self, mark: list[int], u: int, v: int) -> bool:
+    def _sunk(self, stars: Array, u: Array, v: Array) -> list[int]:
         """A drop that falls into a wet pool of its own kind leaves no star to use up the cap."""
-        store = self._store
-        puddle = store.puddles.tiles[u, v]
-        splash = puddle.splash
-        if not splash or store.clock.now - splash.birth > DRY // 8:
-            return False
-        if mark[marks.UNITS] or splash.kind != kind_of(mark[marks.TINT]):
-            return False
-        across, down = store.puddles.unit
-        gap = math.hypot((mark[marks.X] - splash.x) / across, (mark[marks.Y] - splash.y) / down)
-        return gap < radius_of(splash.amount)
+        puddles, sunk = self._store.puddles, []
+        deep = (puddles.amount[v, u] >= _DEEP).nonzero()[0]
+        (across, down), wet_since = puddles.unit, self._store.clock.now - DRY // 8
+        for i in deep.tolist():
+            splash = puddles.tiles[u.item(i), v.item(i)].splash
+            if splash and splash.birth >= wet_since:
+                star = stars[i].tolist()
+                east, south = star[marks.X] - splash.x, star[marks.Y] - splash.y
+                own = not star[marks.UNITS] and splash.kind == kind_of(star[marks.TINT])
+                if own and math.hypot(east / across, south / down) < radius_of(splash.amount):
+                    sunk.append(i)
+        return sunk
 
     def soak_all(self, drops: Array, x: Array, y: Array, u: Array, v: Array, stains: Array) -> None:
         """Soak each drop's units into the floor. What cannot go there stays in its mark."""
-        for i in drops[UNITS].nonzero()[0].tolist():
+        for i in drops[UNITS].astype(bool).nonzero()[0].tolist():
             kind, units = int(drops.item(KIND, i)), int(drops.item(UNITS, i))
             if not self.soak(x.item(i), y.item(i), u.item(i), v.item(i), kind, units):
                 stains[i, marks.UNITS] = units

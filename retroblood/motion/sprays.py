@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Mapping
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -157,7 +158,7 @@ class Sprays:
                 sprays[:2, index] = nearest_open(terrain, x, y) or (x, y)
 
     def _drops(self, waiting: list[Spray]) -> Array:
-        sprays = np.array(waiting, np.float64).T
+        sprays = np.fromiter(chain(*waiting), np.float64).reshape(len(waiting), -1).T
         self._leave_walls(sprays)
         sprays[_HIGHS] -= sprays[_LOWS]
         each = sprays.repeat([int(spray[_COUNT]) for spray in waiting], 1)

@@ -1,5 +1,6 @@
 """The shape that a drop leaves on the floor."""
 
+import math
 from functools import lru_cache
 
 import numpy as np
@@ -14,16 +15,16 @@ _STRETCH_CUTS = np.sqrt(shapes.STRETCHES[1:] * shapes.STRETCHES[:-1])
 
 
 def _star_table() -> Array:
-    """[size, stretch, heading]. Odd sizes are the second variant of the even ones, which halves
-    the stamps to make."""
-    size, stretch, heading = np.ogrid[: shapes.LARGEST_STAR + 2, :8, :17]
+    """[size, stretch, heading], flat. Odd sizes are the second variant of the even ones, which
+    halves the stamps to make."""
+    size, stretch, heading = np.ogrid[:_SIZES, :8, :17]
     stars: Array = (size & 30) << 8 | (size & 1) << 7 | stretch << 4 | heading - 8 & 15
-    return stars.astype(np.int32)
+    return stars.astype(np.int32).ravel()
 
 
+_SIZES = shapes.LARGEST_STAR + 2
 _STARS = _star_table()
-_SIZE_CUTS = np.arange(1, len(_STARS), dtype=np.float32) - _SPLAY
-_HEADING_CUTS = (np.arange(16) - 7.5) * np.pi / 8
+_SIZE_RANGE = np.float32(0), np.float32(_SIZES - 1)
 
 
 @lru_cache(maxsize=8)
@@ -36,12 +37,18 @@ def _slant_cuts(slant: float) -> Array:
 def star_shapes(store: Store, drops: Array) -> Array:
     """A star points the way its drop flew. Width over length is the sine of the angle of impact."""
     speed = drops[VX : VZ + 1] / store.unit
-    heading = _HEADING_CUTS.searchsorted(np.arctan2(speed[1], speed[0]))
+    heading = np.arctan2(speed[1], speed[0])
+    heading *= 8 / math.pi
+    heading += 8.5
     speed *= speed
-    stretch = _slant_cuts(store.config.slant).searchsorted(
-        (speed[0] + speed[1]) / (speed[2] + 1e-9)
-    )
-    stars: Array = _STARS[_SIZE_CUTS.searchsorted(drops[SIZE]), stretch, heading]
+    flatness = speed[0] + speed[1]
+    flatness /= speed[2] + 1e-9
+    index = (drops[SIZE] + _SPLAY).clip(*_SIZE_RANGE).astype(np.intp)
+    index *= 8
+    index += _slant_cuts(store.config.slant).searchsorted(flatness)
+    index *= 17
+    index += heading.astype(np.intp)
+    stars: Array = _STARS.take(index)
     return stars
 
 

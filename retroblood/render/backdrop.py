@@ -5,7 +5,7 @@ from typing import Any
 import pygame
 
 from retroblood import checks
-from retroblood.arrays import Array, newest
+from retroblood.arrays import Array, batches, newest
 from retroblood.box import NOWHERE, Box
 from retroblood.render.field import Change, Field, box_round
 from retroblood.render.frame import Frame
@@ -13,7 +13,7 @@ from retroblood.render.painter import Painter
 from retroblood.render.pixels import Format, format_of
 from retroblood.render.shading import Shader
 from retroblood.render.sheets import BlittedSheet, Sheet, blank_like, copy_pixels
-from retroblood.render.strips import STRIP, as_items, widened
+from retroblood.render.strips import BATCH, as_items, widened
 from retroblood.render.views import Views
 
 
@@ -28,16 +28,20 @@ class _Painted:
 
     def draw(self, frame: Frame, shader: Shader) -> None:
         field = self.field
-        change = field.follow(frame.view)
+        change, specks = field.follow_closely(frame.view)
         if field.generation != self._generation:
             self._start_again(shader)
         sheet = self._sheet
         if field.window is not sheet.filled:
             sheet.hold(field.strips.box, field.window)
+        if change or specks:
+            for slots, places in field.strips.claimed:
+                self._keep_floor(slots, places)
         if change:
-            claimed = change.claimed
-            self._keep_floor(change.slots.take(claimed), change.places.take(claimed))
             self._paint(change, shader)
+        if specks:
+            floor = field.strips.planes["floor"].take(specks.cells)
+            self._pixels[specks.spots] = shader.shade_stored(floor, specks.codes)
         if self.stale:
             area, self.stale = widened(field.raster.surface_under_map(self.stale)), None
             sheet.fill(area)
@@ -53,18 +57,20 @@ class _Painted:
         field = self.field
         if not self._generation:
             self._sheet = Sheet(self._image, field.raster.scale, field.strips.box)
-            self._runs = as_items(self._sheet.rows.reshape(-1, STRIP))
+            self._pixels = self._sheet.rows.ravel()
+            self._runs = as_items(self._pixels)
         self._generation, self._shader, self.stale = field.generation, shader, None
         self._sheet.filled = NOWHERE
         field.strips.add_plane("floor", shader.form.stored)
 
     def _keep_floor(self, slots: Array, places: Array) -> None:
-        if len(slots):
-            as_items(self.field.strips.planes["floor"]).put(slots, self._runs.take(places))
+        as_items(self.field.strips.planes["floor"]).put(slots, self._runs.take(places))
 
     def _paint(self, change: Change, shader: Shader) -> None:
-        floor = self.field.strips.planes["floor"].take(change.slots, 0)
-        self._runs.put(change.places, as_items(shader.shade_stored(floor, change.codes)))
+        floors, (slots, places, codes) = self.field.strips.planes["floor"], change
+        for part in batches(len(slots), BATCH):
+            shaded = shader.shade_stored(floors.take(slots[part], 0), codes[part])
+            self._runs.put(places[part], as_items(shaded))
 
 
 class Backdrop:

@@ -4,18 +4,18 @@ from functools import cache
 
 import numpy as np
 
-from retroblood.arrays import Array
+from retroblood.arrays import Array, ragged
 
 BODY, RIM, HIGHLIGHT, STREAK = range(4)
 DIAMETERS = np.array([1, 2, 3, 4, 5, 6, 7, 9, 11, 13, 16, 20, 25, 32, 40])
 TAIL_STEPS = 3  # a streak is -3 to 3 steps each way
 TAILS = (2 * TAIL_STEPS + 1) ** 2
 STEP = 0.55 * DIAMETERS + 0.35  # pixels to a step
-REACH = np.ceil(DIAMETERS / 2 + TAIL_STEPS * STEP).astype(int) + 1
+_REACH = np.ceil(DIAMETERS / 2 + TAIL_STEPS * STEP).astype(int) + 1
 
 
-def _droplets(diameter: int, step: float, reach: int) -> tuple[Array, ...]:
-    """Every tail of one size: how many pixels each has, and their x, y and part."""
+def _droplets(diameter: int, step: float, reach: int, chunk: int) -> tuple[Array, ...]:
+    """Every tail of one size: how many chunks each has, and their x, y and part."""
     steps = np.arange(-TAIL_STEPS, TAIL_STEPS + 1) * step
     tail_x, tail_y = (axis.reshape(-1, 1, 1) for axis in np.meshgrid(steps, steps))
     radius = diameter / 2
@@ -36,14 +36,24 @@ def _droplets(diameter: int, step: float, reach: int) -> tuple[Array, ...]:
     rim = rim & ~(streak & (along > 0) & (diameter > 3))  # where the streak joins there is no edge
     parts = np.select([~head, highlight, rim], [STREAK, HIGHLIGHT, RIM], BODY)
     tail, row, column = (streak | head).nonzero()
-    return np.bincount(tail, minlength=TAILS), column - reach, row - reach, parts[tail, row, column]
+    counts = np.bincount(tail, minlength=TAILS)
+    filled = -(-counts // chunk) * chunk
+    # A stamp is filled out to whole chunks by repeating its last pixel.
+    index = np.minimum(ragged(filled), (counts - 1).repeat(filled))
+    index += (counts.cumsum() - counts).repeat(filled)
+    tail, row, column = tail[index], row[index], column[index]
+    pixels = column - reach, row - reach, parts[tail, row, column]
+    return filled // chunk, *(values.reshape(-1, chunk) for values in pixels)
 
 
 @cache
-def droplets_up_to(size: int) -> tuple[Array, ...]:
-    """The stamps of sizes 0 to `size`, TAILS of each: their starts, counts, x, y and parts."""
-    columns = _droplets(int(DIAMETERS[size]), float(STEP[size]), int(REACH[size]))
+def droplets_up_to(size: int, chunk: int) -> tuple[Array, ...]:
+    """The stamps of sizes 0 to `size`, TAILS of each, in chunks of so many pixels.
+
+    Returns where each stamp's chunks end, how many it has, and each chunk's x, y and parts.
+    """
+    columns = _droplets(int(DIAMETERS[size]), float(STEP[size]), int(_REACH[size]), chunk)
     if size:
-        smaller = droplets_up_to(size - 1)[1:]
+        smaller = droplets_up_to(size - 1, chunk)[1:]
         columns = tuple(np.concatenate(pair) for pair in zip(smaller, columns, strict=True))
-    return columns[0].cumsum() - columns[0], *columns
+    return columns[0].cumsum(), *columns

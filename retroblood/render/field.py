@@ -1,32 +1,40 @@
 """The stain on every pixel round a camera, kept in step with the store by touching only changes."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from retroblood.arrays import Array
+from retroblood.arrays import Array, batches
 from retroblood.box import NOWHERE, Box
 from retroblood.render.grades import DRYING_STEP, codes_of, drawn_time, stages_of, topmost, wetness
-from retroblood.render.layers import MarkLayer, PoolLayer
+from retroblood.render.layers import Laid, MarkLayer, PoolLayer
 from retroblood.render.raster import Raster
-from retroblood.render.strips import STRIP, Strips, any_lane, as_items, widened
+from retroblood.render.strips import BATCH, FREED, STRIP, Strips, any_lane, as_items, widened
 from retroblood.store.journal import ADDED, POOLED, REMOVED, Entry
 
 MARGIN = 160  # pixels that the camera can move either way before anything is copied
 _LEAD = 56  # how far past the view the window grows at a time
-_NONE = np.zeros(0, np.intp)
+_SWEEP_AFTER = 1 << 14  # claims of a slot
 
 
 class Change(NamedTuple):
     """Strips, each listed once, and their pixels' codes, [strip, lane]. Clean is 0.
 
-    `claimed` indexes those that were clean before. A strip that is clean now has lost its slot.
+    A strip that is clean now has lost its slot.
     """
 
     slots: Array
     places: Array
     codes: Array
-    claimed: Array
+
+
+class Specks(NamedTuple):
+    """Single pixels, some maybe twice, and their codes. Spot 0 stands for any out of the window."""
+
+    cells: Array
+    spots: Array
+    codes: Array
 
 
 def box_round(view: Box, size: tuple[int, int]) -> Box:
@@ -47,6 +55,7 @@ class Field:
         self._seen = (-1, -1, -1)
         self._touched: list[Array] = []
         self._stainable = widened(raster.surface_under_art(raster.art_bounds))
+        self._swapped: Laid | None = None
         self._fresh = False
 
     @property
@@ -64,45 +73,74 @@ class Field:
 
     def follow(self, view: Box) -> Change | None:
         """Catch up with the store and the view. The box may move, and then so does every place."""
+        if not self._catch_up(view):
+            return None
+        if self._swapped:
+            self._touched.append(self._swapped.slots)
+        return self._settle()
+
+    def follow_closely(self, view: Box) -> tuple[Change | None, Specks | None]:
+        """Like `follow`, but marks that come and go are given by the pixel, which is less work."""
+        if not self._catch_up(view):
+            return None, None
+        if self.strips.claims > self._sweep_at:
+            self._sweep()
+        if not self._swapped:
+            return self._settle(), None
+        slots, cells, spots = self._swapped
+        if np.count_nonzero(slots) < len(slots):
+            spots *= slots.astype(bool)
+        return self._settle(), Specks(cells, spots, self._codes(cells, np.ndarray.ravel))
+
+    def stained(self, area: Box) -> Change:
+        """Every stained strip of an area."""
+        return self._change(self.strips.slots_in(area))
+
+    def _catch_up(self, view: Box) -> bool:
+        """Returns whether there was anything to do."""
         store = self._store
         now = store.journal.revision, store.level.terrain.revision, drawn_time(store.clock.now)
         shown = self.window.encloses(view) and not self._fresh
         if shown and now == self._seen:
-            return None
-        (revision, terrain, time), self._seen = self._seen, now
+            return False
+        (revision, terrain, time), self._seen, self._swapped = self._seen, now, None
         entries = store.journal.since(revision) if self.generation else None
         if entries is None:
             self._restart(view)
-        else:
-            if not (shown or self.box.encloses(view)):
-                self._scroll(box_round(view, self.view_size))
-            if time != now[2]:
-                self._dry((now[2] - time) // DRYING_STEP)
-            if terrain != now[1]:
-                self._set_window(self.window)
-            self._replay(entries)
-            if terrain != now[1]:
-                self._redo(store.level.terrain.changed_since(terrain))
-            if not shown:
-                self._grow(view)
-        return self._settle() if self._touched else None
+            return True
+        self.strips.claimed.clear()
+        if not (shown or self.box.encloses(view)):
+            self._scroll(box_round(view, self.view_size))
+        if time != now[2]:
+            self._dry((now[2] - time) // DRYING_STEP)
+        if terrain != now[1]:
+            self._set_window(self.window)
+        self._replay(entries)
+        if terrain != now[1]:
+            self._redo(store.level.terrain.changed_since(terrain))
+        if not shown:
+            self._grow(view)
+        return True
 
-    def stained(self, area: Box) -> Change:
-        """Every stained strip of an area."""
-        slots = self.strips.slots_in(area)
-        return Change(slots, self.strips.planes["place"].take(slots), self._codes(slots), _NONE)
-
-    def _codes(self, slots: Array) -> Array:
+    def _codes(self, index: Array, items: Callable[[Array], Array]) -> Array:
+        """The codes of slots or of cells, as `items` divides a plane. Notes how wet they are."""
         planes = self.strips.planes
-        marks, pools = planes["marks"].take(slots, 0), planes["pools"].take(slots, 0)
-        keys = topmost(marks, pools, len(self._store.kinds) > 1)
-        wet = wetness(keys, self._seen[2])
-        as_items(planes["wetness"])[slots] = as_items(wet)
+        marks, pools = items(planes["marks"]).take(index), items(planes["pools"]).take(index)
+        keys = topmost(marks.view(np.int32), pools.view(np.int32), len(self._store.kinds) > 1)
+        wet, noted = wetness(keys, self._seen[2]), items(planes["wetness"])
+        noted[index] = wet.view(noted.dtype)
         return codes_of(keys, wet)
 
+    def _change(self, slots: Array) -> Change:
+        codes = np.empty((len(slots), STRIP), np.int32)
+        for part in batches(len(slots), BATCH):
+            codes[part] = self._codes(slots[part], as_items).reshape(-1, STRIP)
+        return Change(slots, self.strips.planes["place"].take(slots), codes)
+
     def _settle(self) -> Change | None:
-        strips = self.strips
-        touched = np.zeros(strips.size, bool)
+        if not self._touched:
+            return None
+        touched = np.zeros(self.strips.size, bool)
         for slots in self._touched:
             touched[slots] = True
         self._touched.clear()
@@ -110,16 +148,22 @@ class Field:
         slots = touched.nonzero()[0]
         if not len(slots):
             return None
-        claimed = strips.planes["new"].take(slots).nonzero()[0]
-        strips.planes["new"][: strips.size] = False
-        places, codes = strips.planes["place"].take(slots), self._codes(slots)
-        if len(clean := slots.compress(~any_lane(codes != 0))):
-            strips.release(clean)
-        return Change(slots, places, codes, claimed)
+        change = self._change(slots)
+        if len(clean := slots.compress(~any_lane(change.codes.astype(bool)))):
+            self.strips.release(clean)
+        return change
+
+    def _sweep(self) -> None:
+        """Strips that specks have left clean keep their slots until here."""
+        strips, planes = self.strips, self.strips.planes
+        stained = any_lane((planes["marks"][: strips.size] | planes["pools"][: strips.size]) != 0)
+        self._touched.append((~stained & (planes["place"][: strips.size] != FREED)).nonzero()[0])
+        self._sweep_at = strips.claims + _SWEEP_AFTER + 4 * int(np.count_nonzero(stained))
 
     def _restart(self, view: Box) -> None:
         self.generation += 1
         self.box = box_round(view, self.view_size)
+        self._sweep_at = 4 * _SWEEP_AFTER
         self._gutter = MarkLayer.gutter_for(self.raster)
         self.strips = Strips(self.box.padded(self._gutter, 0))
         self.strips.add_plane("wetness", np.uint8)
@@ -157,7 +201,7 @@ class Field:
         for what, change in entries:
             changes[what].append(change)
         if changes[ADDED] or changes[REMOVED]:
-            self._touched.append(self._marks.swap(changes[ADDED], changes[REMOVED]))
+            self._swapped = self._marks.swap(changes[ADDED], changes[REMOVED])
         if changes[POOLED]:
             self._touched += self._pools.repaint(changes[POOLED], self.window)
 
@@ -169,7 +213,7 @@ class Field:
     def _draw(self, area: Box) -> None:
         if area.overlap(self._stainable).area:
             self._touched += self._pools.draw(area)
-            self._touched.append(self._marks.draw(area))
+            self._touched += self._marks.draw(area)
 
     def _redo(self, changed: Box) -> None:
         """Walls have changed in a box of map pixels, and with them what shows round it."""

@@ -28,7 +28,7 @@ def drawn_time(now: int) -> int:
 
 def topmost(marks: Array, pools: Array, mixed: bool) -> Array:
     """A wet pool swallows marks, but only those of its own kind if kinds are `mixed`."""
-    pools |= np.minimum(marks, SOLID)  # its thin edge must not punch holes in them
+    pools |= -marks >> 31 & SOLID  # its thin edge must not punch holes in them
     if not mixed:
         return np.maximum(marks, pools, out=pools)
     foreign = (kind_of(marks ^ pools) != 0) & (marks > 0)

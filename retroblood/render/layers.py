@@ -1,8 +1,10 @@
 """The two layers of a field, marks and pools. Each returns the slots that it has touched."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from retroblood.arrays import Array
+from retroblood.arrays import Array, batches
 from retroblood.box import NOWHERE, Box
 from retroblood.render.bumps import Bumps
 from retroblood.render.pools import pool_pieces
@@ -14,8 +16,17 @@ from retroblood.store.marks import SHAPE, TINT, X, Y
 
 _GONE = np.int32(-(1 << 31))  # a bit that no key uses
 _ONE_MARK = 1 << 46  # in a tally, above the sum of the keys
+_BATCH = 1024  # marks
 _WIDEST_GUTTER = 256
 _MERGE_WITHIN = 192  # pixels
+
+
+class Laid(NamedTuple):
+    """Where some pixels are."""
+
+    slots: Array
+    cells: Array
+    spots: Array
 
 
 class MarkLayer:
@@ -43,32 +54,35 @@ class MarkLayer:
         self._corner = np.array([[near.left], [near.top], [0]], np.int32)
         self._extent = np.array([[near.width], [near.height], [1]], np.uint32)
 
-    def draw(self, area: Box) -> Array:
+    def draw(self, area: Box) -> list[Array]:
         """Lay every mark on an area that has none."""
         raster, store = self._raster, self._raster.store
         near = raster.map_under_art(raster.art_under_surface(area).padded(1, 1))
-        slots, cells, keys = self._lay(store.marks.records.take(store.marks_near(near), 0), area)
-        self._add(cells, keys)
-        return slots
+        marks, touched = store.marks_near(near), []
+        for part in batches(len(marks), _BATCH) if len(marks) else ():
+            laid, keys = self._lay(store.marks.records.take(marks[part], 0), area)
+            self._add(laid.cells, keys)
+            touched.append(laid.slots)
+        return touched
 
-    def swap(self, added: list[Array], removed: list[Array]) -> Array:
+    def swap(self, added: list[Array], removed: list[Array]) -> Laid:
         """Laying marks has a high fixed cost, so those that come and go share it."""
         records = np.concatenate(added + removed)
         if removed:
             records[sum(map(len, added)) :, TINT] |= _GONE
-        slots, cells, keys = self._lay(records, self._window)
+        laid, keys = self._lay(records, self._window)
         split = int(np.count_nonzero(keys >= 0)) if removed else len(keys)
         if split:
-            self._add(cells[:split], keys[:split])
+            self._add(laid.cells[:split], keys[:split])
         if split < len(keys):
-            self._remove(cells[split:], keys[split:] ^ _GONE)
-        return slots
+            self._remove(laid.cells[split:], keys[split:] ^ _GONE)
+        return laid
 
     def wipe(self, slots: Array) -> None:
         self._strips.planes["marks"][slots] = self._strips.planes["tallies"][slots] = 0
 
-    def _lay(self, records: Array, area: Box) -> tuple[Array, Array, Array]:
-        """The slots, cells and keys of some marks' pixels within an area."""
+    def _lay(self, records: Array, area: Box) -> tuple[Laid, Array]:
+        """Some marks' pixels within an area, and their keys."""
         raster, strips = self._raster, self._strips
         if self._plain and area is self._window:
             spots, keys = self._lay_uncut(records)
@@ -77,9 +91,9 @@ class MarkLayer:
             pixels = raster.enlarge(pixels, area)
             spots, keys = strips.spots_of(pixels[:, X], pixels[:, Y]), pixels[:, KEY].copy()
         slots = strips.slots_at(spots >> STRIP_BITS)
-        spots &= STRIP - 1
-        spots += slots << STRIP_BITS
-        return slots, spots, keys
+        cells = slots << STRIP_BITS
+        cells |= spots & STRIP - 1
+        return Laid(slots, cells, spots), keys
 
     def _lay_uncut(self, records: Array) -> tuple[Array, Array]:
         columns = np.ascontiguousarray(records.T[: TINT + 1])
@@ -114,8 +128,8 @@ class MarkLayer:
         strips.planes["marks"].put(cells, 0)
         x, y = strips.corners(strips.planes["place"].take(cells >> STRIP_BITS))
         records = marks_under(self._raster, x + (cells & STRIP - 1), y, keys)
-        _, cells, keys = self._lay(records, self._window)
-        np.maximum.at(strips.planes["marks"].ravel(), cells, keys)
+        laid, keys = self._lay(records, self._window)
+        np.maximum.at(strips.planes["marks"].ravel(), laid.cells, keys)
 
 
 def _tally(keys: Array) -> Array:
@@ -136,7 +150,9 @@ class PoolLayer:
             stained, across = any_lane(keys != 0).nonzero()[0], right - left >> STRIP_BITS
             rows.append(keys.reshape(-1, STRIP).take(stained, 0))
             stained += stained // across * (strips.columns - across)
-            stained += (top - strips.box.top) * strips.columns + (left - strips.box.left >> 3)
+            stained += (top - strips.box.top) * strips.columns + (
+                left - strips.box.left >> STRIP_BITS
+            )
             places.append(stained)
         if not places:
             return []

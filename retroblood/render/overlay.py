@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from retroblood.arrays import Array
+from retroblood.arrays import Array, batches
 from retroblood.level.faces import WALL_TOP
 from retroblood.render.field import Change, Field
 from retroblood.render.frame import Frame
 from retroblood.render.pixels import Pixels
 from retroblood.render.raster import Raster
 from retroblood.render.shading import Shader
-from retroblood.render.strips import LANES, STRIP, as_items
+from retroblood.render.strips import BATCH, LANES, STRIP, as_items
 from retroblood.render.transfer import Transfer
 
 _NONE = np.zeros(0, np.intp)
@@ -65,7 +65,8 @@ class Overlay:
             self._setup = setup
             self._start_again(shader, frame.is_lit, bool(by_tile))
         elif change and by_tile:
-            self._find_tiles(change.slots.take(change.claimed))
+            for slots, _ in strips.claimed:
+                self._find_tiles(slots)
         if change:
             self._take_in(change)
         if strips.size == 1:
@@ -73,7 +74,7 @@ class Overlay:
         with Pixels(frame.surface, frame.corner) as pixels:
             floor = planes["floor"][: strips.size]
             self._transfer.read(pixels, frame.view, floor)
-            self._shade(frame, shader, floor, key)
+            self._refresh(frame, shader, floor, key)
             self._transfer.write(pixels, planes["shaded"][: strips.size])
 
     def _start_again(self, shader: Shader, lit: bool, by_tile: bool) -> None:
@@ -112,7 +113,7 @@ class Overlay:
         levels: Array = frame.pixel_light.take(starts[:, None] + LANES, mode="clip")
         return levels.astype(np.uint8, copy=False)
 
-    def _shade(self, frame: Frame, shader: Shader, floor: Array, key: int | None) -> None:
+    def _refresh(self, frame: Frame, shader: Shader, floor: Array, key: int | None) -> None:
         planes, size = self.field.strips.planes, len(floor)
         waiting = planes["stale"][:size]
         differs = _differing(floor, planes["under"][:size])
@@ -122,15 +123,18 @@ class Overlay:
             light = self._light_of(frame, size)
             differs |= _differing(light, planes["light"][:size])
         stale = self._transfer.shown_among(differs)
-        if not len(stale):
-            return
-        waiting[stale] = False
-        floor, codes = floor.take(stale, 0), planes["codes"].take(stale, 0)
+        if len(stale):
+            waiting[stale] = False
+            for part in batches(len(stale), BATCH):
+                self._shade(stale[part], shader, light, key)
+
+    def _shade(self, slots: Array, shader: Shader, light: Array | None, key: int | None) -> None:
+        planes = self.field.strips.planes
+        floor, codes = planes["floor"].take(slots, 0), planes["codes"].take(slots, 0)
         if light is not None:
-            light = light.take(stale, 0)
-            as_items(planes["light"]).put(stale, as_items(light))
+            light = light.take(slots, 0)
+            as_items(planes["light"])[slots] = as_items(light)
             light = light.astype(np.int32)
-        as_items(planes["under"]).put(stale, as_items(floor))
-        as_items(planes["shaded"]).put(
-            stale, as_items(shader.shade_stored(floor, codes, light, key))
-        )
+        as_items(planes["under"]).put(slots, as_items(floor))
+        shaded = shader.shade_stored(floor, codes, light, key)
+        as_items(planes["shaded"]).put(slots, as_items(shaded))

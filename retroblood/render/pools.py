@@ -65,9 +65,9 @@ def _summed(frame: Box, bumps: list[Bump]) -> tuple[Array, Array]:
             own = slice(y0 - y, y1 - y), slice(x0 - x, x1 - x)
             height, lag = height[own], lag[own]
         here = slice(y0 - top, y1 - top), slice(x0 - left, x1 - left)
-        sums, latest = total[here], births[here]
+        sums, latest, own_births = total[here], births[here], birth - lag
         sums += height
-        np.maximum(latest, birth - lag, out=latest)
+        latest[...] = np.maximum(latest.copy(), own_births, out=own_births)  # quicker than in place
     return total, births
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from retroblood.arrays import Array
+from retroblood.arrays import Array, counting
 from retroblood.box import Box
 from retroblood.render.noise import Noise, noise_for
 from retroblood.render.stamps import Stamps, stamps_for
@@ -72,17 +72,25 @@ class Raster:
         return Box(*(math.ceil(side * zoom - 0.5) for side, zoom in zip(art, zooms, strict=True)))
 
     def enlarge(self, pixels: Array, box: Box) -> Array:
-        """Rows of (x, y, key, …) in art pixels, as the surface pixels that they fill in a box."""
+        """Rows of (x, y, key, …) in art pixels, as the surface pixels that they fill in a box.
+
+        It uses up its argument.
+        """
         if self.is_direct or not len(pixels):
             return pixels
         for axis, zoom in enumerate(self.zoom):
-            art = pixels[:, axis]
-            first, end = (np.ceil(side * zoom - 0.5) for side in (art, art + 1))
-            first = np.maximum(first, box[axis])
-            counts = np.maximum(np.minimum(end, box[axis + 2]) - first, 0).astype(np.int64)
+            art = pixels[:, axis].astype(np.intp)
+            lowest = art.item(art.argmin())
+            edges = np.ceil(np.arange(lowest, art.item(art.argmax()) + 2) * zoom - 0.5)
+            edges = np.minimum(np.maximum(edges, box[axis]), box[axis + 2]).astype(np.intp)
+            art -= lowest
+            counts, starts = (edges[1:] - edges[:-1]).take(art), edges[1:].take(art)
+            starts -= counts.cumsum()
+            pixels[:, axis] = starts
             pixels = pixels.repeat(counts, 0)
-            starts = first.astype(np.int64) - counts.cumsum() + counts
-            pixels[:, axis] = starts.repeat(counts) + np.arange(len(pixels))
+            pixels[:, axis] += counting(len(pixels))
+            if not len(pixels):
+                break
         return pixels
 
 

@@ -9,10 +9,12 @@ from retroblood.box import Box
 
 STRIP_BITS = 3
 STRIP = 1 << STRIP_BITS  # pixels: fetching this many costs little more than fetching one
+BATCH = 3072  # strips worked on at once
 LANES = np.arange(STRIP)
 FREED = -1  # the place of a slot that is not in use
 _CLEAN = -1  # in the table of slots
 _FIRST_SLOTS = 4096
+_ITEMS = {size: np.dtype(f"V{size * STRIP}") for size in (1, 2, 3, 4, 8)}
 _NONE = np.zeros(0, np.intp)
 
 
@@ -23,8 +25,8 @@ def widened(box: Box) -> Box:
 
 
 def as_items(rows: Array) -> Array:
-    """Each row as one element, which numpy scatters several times quicker."""
-    return rows.view(f"V{rows.shape[1] * rows.itemsize}").ravel()
+    """Each strip as one element, which numpy scatters several times quicker."""
+    return rows.view(_ITEMS[rows.itemsize]).ravel()
 
 
 def any_lane(chosen: Array) -> Array:
@@ -45,9 +47,10 @@ class Strips:
         self.planes: dict[str, Array] = {"place": np.full(_FIRST_SLOTS, FREED)}
         self.size = 1
         self.numbering = 0  # goes up when slots or places change their meaning
+        self.claimed: list[tuple[Array, Array]] = []  # slots and places, until it is cleared
+        self.claims = 0
         self._slot_at = np.zeros(box.height * self.columns, np.int32)
         self._spare = _NONE
-        self.add_plane("new", bool, lanes=False)  # set when a slot is claimed
 
     def add_plane(self, name: str, dtype: Any, lanes: bool = True) -> None:
         slots = len(self.planes["place"])
@@ -108,7 +111,8 @@ class Strips:
                     self.planes[name] = grown(plane, self.size + self.size // 2)
         self._slot_at[places] = slots
         self.planes["place"][slots] = places
-        self.planes["new"][slots] = True
+        self.claimed.append((slots, places))
+        self.claims += len(slots)
 
     def release(self, slots: Array) -> None:
         places = self.planes["place"]
@@ -134,7 +138,7 @@ class Strips:
         end, self.size = self.size, len(slots) + 1
         for plane in self.planes.values():
             plane[1 : self.size] = plane.take(slots, 0)
-            plane[self.size : end] = 0
+            plane[self.size : end] = np.zeros((), plane.dtype)
         self._slot_at[self.planes["place"][1 : self.size]] = counting(self.size)[1:]
         self._spare = _NONE
         self.numbering += 1

@@ -70,6 +70,7 @@ class Puddles:
         across, down = level.projection.unit
         self.unit = across, down * (LEDGE_DEPTH if level.view == "side" else 1)
         self.amount = np.zeros(level.size[::-1], np.uint8)
+        self._amounts = self.amount.data  # the quickest way to write one
         self.color = np.zeros(level.size[::-1], np.uint8)
         self.tiles: dict[tuple[int, int], Puddle] = {}
         self.by_row: dict[int, dict[tuple[int, int], Puddle]] = {}
@@ -80,9 +81,11 @@ class Puddles:
 
     def at(self, x: float, y: float, u: int, v: int, reach: float = 1.0) -> Puddle | None:
         """The puddle whose splash best covers a point of tile (u, v), within `reach` radii."""
+        if not (reaching := self._reaching.get((u, v))):
+            return None
         best, nearest = None, reach
         across, down = self.unit
-        for puddle in self._reaching.get((u, v), ()):
+        for puddle in reaching:
             centre_x, centre_y, amount, _, _ = puddle.splash  # type: ignore[misc]
             radii = math.hypot((x - centre_x) / across, (y - centre_y) / down) / _RADII[amount]
             if radii < nearest or (best and radii == nearest and _place(puddle) < _place(best)):
@@ -129,17 +132,17 @@ class Puddles:
     def feed(self, puddle: Puddle, units: int, wetting: int, age: int = 0) -> int:
         """Add what fits, and freshen it as `wetting` units of `age` would. Returns what fitted."""
         held, now = puddle.amount, self._clock.now
-        old = min(now - puddle.birth, LONG_DRY)
+        old = now - puddle.birth if now - puddle.birth < LONG_DRY else LONG_DRY
         puddle.birth = now - (old * held + age * wetting) // (held + wetting)
         puddle.fed = self._clock.tick
-        taken = min(units, FULL - held)
+        taken = units if held + units < FULL else FULL - held
         self.fill(puddle, taken)
         if held + taken >= VISIBLE:
             self.show_later(puddle)
         return taken
 
     def fill(self, puddle: Puddle, units: int) -> None:
-        puddle.amount = self.amount[puddle.v, puddle.u] = puddle.amount + units
+        puddle.amount = self._amounts[puddle.v, puddle.u] = puddle.amount + units
         self._blocks.volume[puddle.row] += units
         self.crowded.add(puddle.row)
 
