@@ -1,0 +1,114 @@
+"""Whatever a draw reuses or takes a short cut round, it matches a plainer way to that picture."""
+
+import random
+
+import numpy as np
+import pygame
+import pytest
+from arena import FORMATS, fight, floor_of, picture, reloaded, stored, surface_of
+from playing import CRYPT, LIGHTS, VIEWS, pixels, play
+
+import retroblood as rb
+
+
+def flat(form, size):
+    surface = surface_of(form, size)
+    surface.fill(CRYPT.colors[6].tolist())
+    return surface
+
+
+def drawn_flat(blood, form, size, camera, **options):
+    surface = flat(form, size)
+    blood.draw_stains(surface, camera, **options)
+    blood.draw_drops(surface, camera, **options)
+    return surface
+
+
+@pytest.fixture(scope="module")
+def soaked():
+    """Stains and drops over every edge and corner of a small view near (100, 100)."""
+    blood = rb.Blood(rb.Level((8, 8), 32), seed=2)
+    blood.pool((112, 106), volume=500, seconds=0)
+    for _ in range(6):
+        blood.spray((112, 112), None, count=150, speed=(0, 4), height=(0, 0.5), kind="green")
+        blood.update(0.06)
+    return blood
+
+
+@pytest.mark.parametrize("form", FORMATS)
+@pytest.mark.parametrize("size", [(1, 1), (5, 9), (8, 1), (9, 3), (16, 12), (23, 7), (48, 40)])
+def test_a_view_of_any_size_and_place_is_a_crop_of_a_larger_one(soaked, form, size):
+    whole = drawn_flat(soaked, form, (256, 256), (0, 0))
+    for step in range(18):
+        camera = 84 + step, 92 + step // 2
+        part = drawn_flat(soaked, form, size, camera)
+        assert stored(part) == stored(whole.subsurface(camera, size))
+    assert stored(part) != stored(flat(form, size))
+
+
+@pytest.mark.parametrize("scale", [1, 0.6, 1.3, (2.5, 0.3)])
+def test_a_pool_across_a_large_view_has_no_seams(scale):
+    """Pools are made in pieces that start from the view's corner."""
+    blood = rb.Blood(rb.Level((40, 40), 32), seed=1, config=rb.Config(block_cap=None))
+    for x, y in np.random.default_rng(1).uniform(0, 1280, (150, 2)):
+        blood.pool((x, y), volume=1500, seconds=0, kind=("red", "green")[int(x) % 2])
+    whole = drawn_flat(blood, "32", (700, 340), (0, 0), scale=scale)
+    camera = np.divide((131.5, 77.5), scale)
+    part = drawn_flat(reloaded(blood), "32", (560, 260), camera, scale=scale)
+    assert stored(part) == stored(whole.subsurface((131, 77, 560, 260)))
+    assert (pixels(part) != pixels(flat("32", (560, 260)))).mean() > 0.3
+
+
+@pytest.mark.parametrize("tile", [32, 20])
+def test_a_storm_that_turns_over_every_mark_and_is_then_wiped_leaves_no_trace(tile):
+    """Slots are freed, swept, packed and used again. A level of 20s ends within a strip."""
+    level, size = rb.Level((1000 // tile + 1, 640 // tile), tile), (1100, 700)
+    blood, dice = rb.Blood(level, seed=1, config=rb.Config(max_drops=50_000)), random.Random(1)
+    image = floor_of("32", level.terrain.bounds[2:])
+    backdrop = blood.backdrop(image)
+
+    def frame(blood, backdrop=None):
+        surface = surface_of("32", size)
+        if backdrop:
+            backdrop.draw(surface, (-30, -20))
+        else:
+            surface.blit(image, (30, 20))
+            blood.draw_stains(surface, (-30, -20))
+        return surface
+
+    for tick in range(1, 61):
+        for _ in range(30 if tick < 45 else 1):
+            blood.spray((dice.uniform(0, 1000), dice.uniform(0, 640)), None, count=40)
+        if tick == 55:
+            blood.clean((0, 0, 900, 640))
+        blood.update(0.05)
+        frames = frame(blood), frame(blood, backdrop)
+        if tick % 20 == 0:
+            assert {stored(each) for each in frames} == {stored(frame(reloaded(blood)))}
+
+
+@pytest.mark.parametrize("view", VIEWS)
+@pytest.mark.parametrize("way", ["light", "pixel_light"])
+def test_new_stains_take_the_light_of_their_own_place(view, way):
+    blood, dice = fight(view, palette=CRYPT, lights=LIGHTS), np.random.default_rng(0)
+    shape = blood.level.size[::-1] if way == "light" else (192, 256)
+    light = {way: dice.integers(0, 8, shape)}
+    for step in range(12):
+        blood.spray(blood.level.to_pixel(dice.uniform(2, 9, 2)), None, count=30)
+        play(blood, 0.15)
+        drawn = picture(blood, "8", (step, -step), **light)
+    assert stored(drawn) == stored(picture(reloaded(blood), "8", (step, -step), **light))
+
+
+def test_drops_are_clipped_exactly_whatever_the_cameras_pace():
+    blood = rb.Blood(rb.Level((30, 30), 32), seed=3)
+    dice, camera = random.Random(3), np.array([400, 400])
+    for frame in range(90):
+        blood.spray(camera + 40, None, count=(3, 60)[frame // 45], speed=(1, 14), size=(0.02, 0.4))
+        blood.update(1 / 90)
+        camera += dice.choice((0, 1, 3, 25, 70)) * np.array([dice.choice((-1, 1)), frame % 3 - 1])
+        part, whole = pygame.Surface((90, 70), depth=32), pygame.Surface((490, 470), depth=32)
+        blood.draw_drops(part, camera)
+        if frame % 3 == 2:
+            blood.draw_drops(whole, camera - 200)
+            assert stored(part) == stored(whole.subsurface((200, 200, 90, 70)))
