@@ -11,7 +11,7 @@ from retroblood.render.pools import pool_pieces
 from retroblood.render.raster import Raster
 from retroblood.render.spatter import KEY, mark_pixels, shows_only_floor
 from retroblood.render.strips import STRIP, STRIP_BITS, Strips, any_lane, as_items, widened
-from retroblood.render.underneath import marks_under
+from retroblood.render.underneath import marks_under, without_fleeting
 from retroblood.store.marks import SHAPE, TINT, X, Y
 
 _GONE = np.int32(-(1 << 31))  # a bit that no key uses
@@ -67,15 +67,18 @@ class MarkLayer:
 
     def swap(self, added: list[Array], removed: list[Array]) -> Laid:
         """Laying marks has a high fixed cost, so those that come and go share it."""
-        records = np.concatenate(added + removed)
+        records, came = np.concatenate(added + removed), sum(map(len, added))
+        if added and removed:
+            records, came = without_fleeting(records, came)
         if removed:
-            records[sum(map(len, added)) :, TINT] |= _GONE
+            records[came:, TINT] |= _GONE
         laid, keys = self._lay(records, self._window)
         split = int(np.count_nonzero(keys >= 0)) if removed else len(keys)
+        lost = self._remove(laid.cells[split:], keys[split:] ^ _GONE) if split < len(keys) else None
         if split:
             self._add(laid.cells[:split], keys[:split])
-        if split < len(keys):
-            self._remove(laid.cells[split:], keys[split:] ^ _GONE)
+        if lost:
+            self._look_under(*lost)
         return laid
 
     def wipe(self, slots: Array) -> None:
@@ -108,7 +111,8 @@ class MarkLayer:
         np.maximum.at(planes["marks"].ravel(), cells, keys)
         np.add.at(planes["tallies"].ravel(), cells, _tally(keys))
 
-    def _remove(self, cells: Array, keys: Array) -> None:
+    def _remove(self, cells: Array, keys: Array) -> tuple[Array, Array] | None:
+        """Returns the cells whose tops are now unknown, and the keys that they lost."""
         planes = self._strips.planes
         tops, tallies = planes["marks"].ravel(), planes["tallies"].ravel()
         np.subtract.at(tallies, cells, _tally(keys))
@@ -120,12 +124,18 @@ class MarkLayer:
             left[crowded] = top = tops.take(shared)
             lost = ((top == keys) & (shared >= STRIP)).nonzero()[0]
         tops[cells] = left.astype(np.int32)
-        if len(lost):  # rare, because the oldest go first
-            self._look_under(shared.take(lost), keys.take(lost))
+        if not len(lost):  # usual, because the oldest go first
+            return None
+        tops[shared.take(lost)] = 0
+        return shared.take(lost), keys.take(lost)
 
     def _look_under(self, cells: Array, keys: Array) -> None:
         strips = self._strips
-        strips.planes["marks"].put(cells, 0)
+        # A mark that has grown has covered most of its own cells again.
+        bare = (strips.planes["marks"].take(cells) < keys).nonzero()[0]
+        if not len(bare):
+            return
+        cells, keys = cells.take(bare), keys.take(bare)
         x, y = strips.corners(strips.planes["place"].take(cells >> STRIP_BITS))
         records = marks_under(self._raster, x + (cells & STRIP - 1), y, keys)
         laid, keys = self._lay(records, self._window)

@@ -2,12 +2,30 @@
 
 import numpy as np
 
-from retroblood.arrays import Array
+from retroblood.arrays import Array, counting, scramble
 from retroblood.box import Box
 from retroblood.render.raster import Raster
-from retroblood.store.marks import SHAPE, TINT, X, screen_y
+from retroblood.store.marks import FIELDS, SHAPE, TINT, X, screen_y
 
 _MOST_PAIRS = 1 << 20  # of pixels and marks: with more, laying every mark again is quicker
+# Sums of what decides a mark's pixels times these tell marks apart, but for one pair in 2**64.
+_WEIGHTS = np.zeros(FIELDS, np.int64)
+_WEIGHTS[: TINT + 1] = (scramble(np.arange(TINT + 1), 7) * 2**53).astype(np.int64) * 1021 | 1
+
+
+def without_fleeting(records: Array, added: int) -> tuple[Array, int]:
+    """Of marks that came, the first `added`, and marks that went, drop each that did both."""
+    names = records @ _WEIGHTS
+    came, went = np.sort(names[:added]), names[added:]
+    if not np.count_nonzero(came.take(came.searchsorted(went), mode="clip") == went):
+        return records, added
+    order = went.argsort()
+    went = went.take(order)
+    twin: Array = came.searchsorted(went) + (counting(len(went)) - went.searchsorted(went))
+    paired = (twin < came.searchsorted(went, "right")).nonzero()[0]
+    kept = np.ones(len(records), bool)
+    kept[names[:added].argsort().take(twin.take(paired))] = kept[order.take(paired) + added] = False
+    return records.compress(kept, 0), added - len(paired)
 
 
 def marks_under(raster: Raster, x: Array, y: Array, keys: Array) -> Array:

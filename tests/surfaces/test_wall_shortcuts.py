@@ -1,6 +1,7 @@
 """What is cached or skipped near walls, each against a slow and obvious way."""
 
 import itertools
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -18,6 +19,7 @@ from retroblood.motion.spots import Spots
 from retroblood.motion.world import World
 from retroblood.render.raster import Raster
 from retroblood.render.solids import limits_on_solids
+from retroblood.render.underneath import without_fleeting
 from retroblood.store import marks, shapes
 
 thin_or_not = pytest.mark.parametrize("thin", [False, True])
@@ -161,3 +163,15 @@ def test_an_overflow_that_skips_covered_spots_ends_as_one_that_visits_them(monke
     quick = soaked()
     monkeypatch.setattr(Spots, "first_uncovered", lambda *_: 0)
     assert soaked() == quick
+
+
+@pytest.mark.parametrize("variety", [2, 3, 50])
+def test_marks_that_came_and_went_cancel_one_for_one(variety):
+    records = np.random.default_rng(4).integers(0, variety, (200, marks.FIELDS), np.int32)
+
+    def counted(part):
+        return Counter(map(tuple, part[:, : marks.TINT + 1].tolist()))
+
+    kept, added = without_fleeting(records, 120)
+    assert counted(kept[:added]) == counted(records[:120]) - counted(records[120:])
+    assert counted(kept[added:]) == counted(records[120:]) - counted(records[:120])
