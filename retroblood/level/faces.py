@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from retroblood.arrays import Array, grown
-from retroblood.box import NOWHERE, Box
+from retroblood.box import Box
 from retroblood.level.terrain import ABSORB, BACK_WALL, NO_FLOOR, OUTSIDE, WALL, Terrain
 
 # A face is GROUND, a height in pixels up the front of a wall, or one of the two that take no stain.
@@ -35,7 +35,6 @@ class Faces:
             no_floor = flags & (ABSORB | OUTSIDE) > 0
             flat = np.select([flags & WALL > 0, no_floor], [WALL_TOP, NOTHING], GROUND)
         self._flat = flat.astype(np.int16)
-        self._last_asked = NOWHERE, -1, False
         self._revision = -1  # of the terrain that the pages show
 
     def _forget(self) -> None:
@@ -61,14 +60,8 @@ class Faces:
 
     def all_ground(self, box: Box) -> bool:
         """True only if every pixel of the box shows plain floor."""
-        if self._side:
-            return False
-        last, revision, plain = self._last_asked
-        if box != last or revision != self._terrain.revision:
-            reach = Box(box.left, box.top, box.right, box.bottom + self._height)
-            plain = not self._terrain.may_have(reach, NO_FLOOR)
-            self._last_asked = box, self._terrain.revision, plain
-        return plain
+        reach = Box(box.left, box.top, box.right, box.bottom + self._height)
+        return not (self._side or self._terrain.may_have(reach, NO_FLOOR))
 
     def at(self, x: Array, y: Array) -> Array:
         """The faces at whole pixels, given as int64 arrays that broadcast together."""

@@ -57,7 +57,7 @@ def foot_rows(
 
 
 def _trace(terrain: Terrain, x: int, y: int, way: int, reach: int) -> list[int]:
-    rows, steps = [NO_FOOT] * reach, terrain.memo(_step)
+    rows, steps = [NO_FOOT] * reach, terrain.memo(_step, _MAX_CACHED >> 5)
     for index in range(reach):
         known = steps.get(spot := (x + index * way, y, way))
         if known is None:

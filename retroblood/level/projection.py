@@ -77,9 +77,11 @@ class Projection:
 
     def tiles_under(self, pixels: Box) -> Box:
         """The range of tiles that holds every pixel of a box."""
-        left, top, right, bottom = pixels.left, pixels.top, pixels.right - 1, pixels.bottom - 1
-        first_u, last_u = self.tile_of(left, top)[0], self.tile_of(right, bottom)[0]
-        first_v, last_v = self.tile_of(right, top)[1], self.tile_of(left, bottom)[1]
+        left, top, right, bottom = pixels
+        first_u, first_v = self.tile_of(left, top)
+        last_u, last_v = self.tile_of(right - 1, bottom - 1)
+        if self.isometric:
+            first_v, last_v = self.tile_of(right - 1, top)[1], self.tile_of(left, bottom - 1)[1]
         return Box(first_u, first_v, last_u + 1, last_v + 1)
 
     def pixels_under(self, tiles: Box) -> Box:

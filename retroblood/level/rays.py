@@ -10,6 +10,7 @@ from retroblood.box import Box
 from retroblood.level.terrain import DETAILED, OUTSIDE, WALL, Terrain
 
 _STRIDE = 48  # steps marched at once, before the rays that have ended are dropped
+_FIRST_LOOK = 17  # pixels round a point in a wall: searching fewer is no quicker
 _LEGS = (np.arange(2.0 * _STRIDE + 1) + np.array([1, 0])[:, None, None]) // 2
 _EITHER_WAY = np.array([[-1], [1]])
 
@@ -97,8 +98,11 @@ def in_sight(terrain: Terrain, x0: float, y0: float, x1: float, y1: float) -> bo
     """Whether no wall lies between two points."""
     if not terrain.used & WALL:
         return True
-    left, right = (math.floor(x0), math.floor(x1)) if x0 < x1 else (math.floor(x1), math.floor(x0))
-    top, bottom = (math.floor(y0), math.floor(y1)) if y0 < y1 else (math.floor(y1), math.floor(y0))
+    left, top, right, bottom = math.floor(x0), math.floor(y0), math.floor(x1), math.floor(y1)
+    if left > right:
+        left, right = right, left
+    if top > bottom:
+        top, bottom = bottom, top
     if not terrain.may_have(Box(left, top, right + 1, bottom + 1), WALL):
         return True
     return bool(unblocked(terrain, *np.array([[x0], [y0], [x1], [y1]]))[0])
@@ -162,7 +166,8 @@ def nearest_open(terrain: Terrain, x: float, y: float) -> tuple[float, float] | 
     if not terrain.at_pixel(column, row) & WALL:
         return x, y
     projection = terrain.projection
-    for reach in (4, max(projection.tile_width, projection.tile_height)):
+    sides = projection.tile_width, projection.tile_height
+    for reach in (min(min(sides) // 2 + 1, _FIRST_LOOK), max(sides)):
         box = Box(column, row, column + 1, row + 1).padded(reach, reach)
         spot = _nearest_open_within(terrain, box, x, y)
         if spot and math.dist(spot, (x, y)) <= reach:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from retroblood.level.terrain import DETAILED, WALL, Terrain
+from retroblood.level.terrain import DETAILED, NO_FLOOR, WALL, Terrain
 
 Flags = frozenset[int]
 
@@ -13,6 +13,7 @@ def flags_where(test: Callable[[int], object]) -> Flags:
 
 SOLID = flags_where(lambda flags: flags & WALL)
 OPEN = flags_where(lambda flags: not flags & WALL)
+CLEAR = flags_where(lambda flags: not flags & NO_FLOOR)
 
 
 def span(terrain: Terrain, x: int, y: int, step: tuple[int, int], same: Flags, limit: int) -> int:

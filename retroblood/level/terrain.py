@@ -37,7 +37,7 @@ class Terrain:
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_memos": {}}
 
-    def memo(self, name: Hashable, most: int = 1 << 15) -> dict[Any, Any]:
+    def memo(self, name: Hashable, most: int = 1 << 13) -> dict[Any, Any]:
         """A place for what follows from the terrain. A change empties it, as does overfilling."""
         memo = self._memos.get(name)
         if memo is None or len(memo) > most:
@@ -94,7 +94,13 @@ class Terrain:
 
     def may_have(self, box: Box, flags: int) -> bool:
         """False only if no pixel of the box has any of `flags`."""
-        tiles = self.projection.tiles_under(box)
+        question, known = (self.projection.tiles_under(box), flags), self.memo(Terrain.may_have)
+        answer: bool | None = known.get(question)
+        if answer is None:
+            answer = known[question] = self._tiles_may_have(*question)
+        return answer
+
+    def _tiles_may_have(self, tiles: Box, flags: int) -> bool:
         if not self.tiles.encloses(tiles):
             if flags & OUTSIDE:
                 return True

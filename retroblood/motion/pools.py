@@ -15,7 +15,7 @@ from retroblood.store.store import Store
 
 _TRICKLE_SHARE = 0.1  # of the spots along a ledge
 _ONE_SPLASH = 200  # units
-_KEPT_SOURCES = 64
+_KEPT_SOURCES = 128
 
 
 class Edges(Protocol):
@@ -94,7 +94,7 @@ class Pools:
             return
         store.ledger.spilled -= units  # counted again as it is poured
         if store.level.view == "side":  # a full tile is covered from end to end
-            middle = math.floor(store.level.to_pixel((puddle.u, puddle.v))[0])
+            middle = math.floor(store.level.projection.pixel_of(puddle.u + 0.5, puddle.v)[0])
             self._shift(puddle, (puddle.x + middle) // 2, puddle.y)
         place, seed = (puddle.x, puddle.y), puddle.u * 4099 + puddle.v
         pool = Pool(*place, puddle.kind, seed, units, store.clock.tick, 0)

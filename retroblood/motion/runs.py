@@ -8,7 +8,7 @@ import numpy as np
 from retroblood.arrays import Array
 from retroblood.level.faces import BACK, GROUND
 from retroblood.level.footing import NO_FOOT, foot_line
-from retroblood.level.spans import OPEN, flags_where, span
+from retroblood.level.spans import CLEAR, OPEN, span
 from retroblood.level.terrain import ABSORB, NO_FLOOR, WALL
 from retroblood.motion.blots import AT_FOOT, HABIT, Growth, bulk_of
 from retroblood.motion.drops import bead
@@ -33,7 +33,6 @@ _KEPT_ROUTES = 256
 _SHOWER = 64  # drops in the air
 _SLOWING = 1.7  # a run starts this many times as fast as its average
 _DOWN = 0, 1
-_AIR = flags_where(lambda flags: not flags & NO_FLOOR)
 
 
 @dataclass(slots=True)
@@ -80,6 +79,7 @@ class Runs:
         self._side = store.level.view == "side"
         self._surfaces = [store.level.faces.flags_of(face) for face in (GROUND, BACK)]
         self._routes: dict[tuple[Place, int], int] = {}  # where a spill's wet trail was last seen
+        self._slots: dict[Place, int] = {}  # and where each run's mark was
         self.active: list[Run] = []
         self.waiting: list[Array] = []  # drops that join the air on this tick
         self._feet: list[Mark] = []  # hits at the feet of walls, painted before the tick ends
@@ -109,6 +109,7 @@ class Runs:
         width = _RUNNER_WIDTH + abs(run.side) if run.to_the_end else style & 1
         pose = shapes.RUNNING | width << 2 | style >> 1 << 4 | shapes.ROOTED
         self.active.append(run)
+        self._slots.pop(run.place, None)
         tint = tint_of(self._store.clock.now, kind)
         return _new_mark(run.place, shapes.shape_of(TRAIL, 0, pose), tint, units)
 
@@ -163,13 +164,20 @@ class Runs:
         marks = self._store.marks
         for run in self.active:
             if run.to_the_end and run.side and run.x == place[X] and run.y >= place[Y]:
-                slots = marks.find(np.array([run.place]), TRAIL)
-                if slots[0] >= 0 and run.y - place[Y] < self._room_below(place, run.side):
-                    records = marks.records[slots]
-                    records[:, UNITS] += units
-                    marks.rewrite(slots, records)
+                near = run.y - place[Y] < self._room_below(place, run.side)
+                if near and (mark := marks.read(slot := self._slot_of(run.place))):
+                    mark[UNITS] += units
+                    marks.rewrite(np.array([slot]), np.array([mark], np.int32))
                     return True
         return False
+
+    def _slot_of(self, place: Place) -> int:
+        """The newest trail at a place, or -1."""
+        marks, slot = self._store.marks, self._slots.get(place, -1)
+        mark = marks.read(slot)
+        if not (mark and tuple(mark[:SHAPE]) == place and shapes.family_of(mark[SHAPE]) == TRAIL):
+            slot = self._slots[place] = marks.find(np.array([place]), TRAIL).item()
+        return slot
 
     def hang(self, x: int, y: int, kind: int, units: int) -> None:
         """Hang a bead at an open pixel. Much blood falls as a string of them."""
@@ -193,7 +201,7 @@ class Runs:
             limit = int(_LONGEST * self._store.rise)
             room = span(level.terrain, x, y, _DOWN, self._surfaces[z != GROUND], limit)
             if side:
-                room = span(level.terrain, x + side, y, _DOWN, _AIR, room)
+                room = span(level.terrain, x + side, y, _DOWN, CLEAR, room)
             known[place, side] = room
         return room
 
@@ -207,7 +215,9 @@ class Runs:
         moving = [(run, steps) for run in self.active if (steps := _stride(run, ticks))]
         if not moving:
             return
-        slots = marks.find(np.array([run.place for run, _ in moving]), TRAIL)
+        places = [run.place for run, _ in moving]
+        slots = marks.find(np.array(places), TRAIL)
+        self._slots = dict(zip(places, slots.tolist(), strict=True))
         written: dict[int, list[int]] = {}
         passed = []
         for (run, steps), slot, mark in zip(
@@ -237,6 +247,7 @@ class Runs:
         drop = max(1, int(self._store.rise))
         if run.steps_left > 0 and self._room_below(run.place, run.side) > drop:
             run.y, run.z = (run.y + drop, run.z) if self._side else (run.y, run.z - drop)
+            self._slots.pop(run.place, None)
             variant = (shape + 16 & 48) | shape & ~(48 | shapes.ROOTED)
             return _new_mark(run.place, shapes.resized(variant, 0), tint, units)
         run.steps_left = 0

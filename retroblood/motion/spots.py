@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from functools import cached_property
 
 import numpy as np
 
@@ -9,7 +10,8 @@ from retroblood.arrays import Array, scramble
 from retroblood.box import Box
 from retroblood.level import Level
 from retroblood.level.rays import pixel, unblocked
-from retroblood.level.terrain import ABSORB, OUTSIDE, WALL
+from retroblood.level.spans import CLEAR, flags_where, span
+from retroblood.level.terrain import ABSORB, NO_FLOOR, OUTSIDE, WALL
 from retroblood.store.puddles import FULL, Puddle
 
 SPOT = 8  # units that one spot takes
@@ -20,6 +22,7 @@ _MAX_CHUNKS = 26  # about five tiles from the source
 _LONGEST_LEDGE = 5  # tiles each way
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 _STOPPERS = WALL | ABSORB
+_LEDGE = flags_where(lambda flags: flags & NO_FLOOR == WALL)
 _CREEP = 0.36  # tiles from one spot to the next, round a corner
 _HUDDLE = 0.3  # tiles by which blood is drawn in towards its source
 _DRIFT = 0.4  # of the way to the corner
@@ -32,13 +35,7 @@ class Spots:
 
     def __init__(self, level: Level, x: int, y: int, seed: int) -> None:
         self._level, self._x, self._y = level, x, y
-        self._phases = scramble(np.arange(4), seed) * math.tau
-        # Centred in a tile it would be a diamond, so it drifts towards the nearest corner.
-        u, v = level.projection.tile_of(x, y)
-        corners = level.projection.pixel_of(u + np.array([0, 1, 1, 0]), v + np.array([0, 0, 1, 1]))
-        across, down = level.projection.unit
-        ways = (corners[0] - x - 0.5) / across + 1j * (corners[1] - y - 0.5) / down
-        self._drift = _DRIFT * ways[(abs(ways) + 0.01 * self._phases).argmin()]
+        self._seed, self._side = seed, level.view == "side"
         self.revision = level.terrain.revision
         self.found: list[Spot] = []
         self.levels: list[int] = []  # what each spot's tile holds once that spot is covered
@@ -46,19 +43,39 @@ class Spots:
         self.ledge_ends: list[tuple[int, int]] = []  # the side of each, and how many pixels off
         self.first_at_an_end = _MAX_CHUNKS * _CHUNK  # the spot from which blood may spill over
         self._chunks = 0
+        self._coming: list[Spot] = []  # worked out but not yet asked for, the nearest last
         # Spots by their turn, which is later for those behind a corner, and infinite until known.
         self._points: Array = np.zeros(0, complex)
         self._turns: Array = np.zeros(0)
 
+    @cached_property
+    def _phases(self) -> Array:
+        return scramble(np.arange(4), self._seed) * math.tau
+
+    @cached_property
+    def _drift(self) -> complex:
+        """Centred in a tile a pool would be a diamond, so it drifts towards the nearest corner."""
+        projection, x, y = self._level.projection, self._x, self._y
+        u, v = projection.tile_of(x, y)
+        corners = projection.pixel_of(u + np.array([0, 1, 1, 0]), v + np.array([0, 0, 1, 1]))
+        across, down = projection.unit
+        ways = (corners[0] - x - 0.5) / across + 1j * (corners[1] - y - 0.5) / down
+        return complex(_DRIFT * ways[(abs(ways) + 0.01 * self._phases).argmin()])
+
     def get(self, index: int) -> Spot | None:
-        while index >= len(self.found) and self._chunks < _MAX_CHUNKS:
-            x, y = self._along_ledge() if self._level.view == "side" else self._outwards()
-            u, v = self._level.projection.tile_of(x, y)
-            for spot in zip(x.tolist(), y.tolist(), u.tolist(), v.tolist(), strict=True):
+        while index >= len(self.found) and (self._coming or self._chunks < _MAX_CHUNKS):
+            if self._coming:
+                spot = self._coming.pop()
                 indices = self.tiles.setdefault(spot[2:], [])
                 indices.append(len(self.found))
                 self.levels.append(min(FULL, SPOT * len(indices)))
                 self.found.append(spot)
+            else:
+                x, y = (self._along_ledge() if self._side else self._outwards())[:, ::-1]
+                u, v = self._level.projection.tile_of(x, y)
+                self._coming = list(
+                    zip(x.tolist(), y.tolist(), u.tolist(), v.tolist(), strict=True)
+                )
         return self.found[index] if index < len(self.found) else None
 
     def first_uncovered(self, puddles: Mapping[tuple[int, int], Puddle], before: int) -> int:
@@ -158,17 +175,15 @@ class Spots:
         x, y, limit = self._x, self._y, int(_LONGEST_LEDGE * across)
         spans = []
         for side in (-1, 1):
-            above, below = terrain.at(x + side * np.arange(limit + 1), np.array([[y], [y + 1]]))
-            blocked = above & (_STOPPERS | OUTSIDE) > 0
-            hollow = below & (_STOPPERS | OUTSIDE) != WALL
-            span = int((blocked | hollow).argmax()) if (blocked | hollow).any() else limit
-            if span and not (blocked[span] or below[span] & WALL):
-                self.ledge_ends.append((side, span))
-            spans.append(span)
+            free = span(terrain, x, y, (side, 0), CLEAR, limit + 1)
+            length = span(terrain, x, y + 1, (side, 0), _LEDGE, min(free, limit))
+            if 0 < length < free and not terrain.at_pixel(x + side * length, y + 1) & WALL:
+                self.ledge_ends.append((side, length))
+            spans.append(length)
         number = np.arange(int(2 * _LONGEST_LEDGE * _SPOTS_PER_TILE))
         offsets = (number // 2 * across / _SPOTS_PER_TILE).astype(np.int64)
         offsets = (offsets * (number % 2 * 2 - 1))[offsets < np.array(spans)[number % 2]]
         if self.ledge_ends:
-            shortest = min(span for _, span in self.ledge_ends)
+            shortest = min(length for _, length in self.ledge_ends)
             self.first_at_an_end = int((abs(offsets) + RIM_LEAD * across < shortest).sum())
         return np.array([x + offsets, np.full_like(offsets, y)])

@@ -81,21 +81,18 @@ class Walls:
         """Top-down and isometric. Of the `struck` drops, returns those that fall to the foot of
         their wall, because they are solid or its face is not shown."""
         store, level = self._store, self._store.level
-        terrain, top = level.terrain, level.wall_height
+        top, slopes = level.wall_height, level.terrain.memo(Walls)
         shown, fallen, places = [], [], []
         for index, drop in zip(struck.tolist(), drops.take(struck, 1).T.tolist(), strict=True):
-            x, y = math.floor(drop[air.X]), math.floor(drop[air.Y])
-            if (
-                top
-                and is_foot(terrain, x, y)
-                and not terrain.at_pixel(x, y) & OUTSIDE
-                and not store.kind_records[int(drop[air.KIND])].solid
-            ):
+            foot = math.floor(drop[air.X]), math.floor(drop[air.Y])
+            if (slope := slopes.get(foot)) is None:
+                slope = slopes[foot] = self._slope_of_face(*foot)
+            if slope != shapes.FLAT and not store.kind_records[int(drop[air.KIND])].solid:
                 z = math.floor(drop[air.Z])
                 # Drops above a low wall are spread over its upper half, not lined up on its edge.
                 z = top - z * 7 % (top // 2 + 1) if z > top else max(z, 1)
                 shown.append(index)
-                places.append((x, y, z, slope_at(store, x, y)))
+                places.append((*foot, z, slope))
             else:
                 fallen.append(index)
         if shown:
@@ -103,6 +100,14 @@ class Walls:
         falling = np.array(fallen, np.intp)
         drops[air.VZ, falling] = _FALLEN
         return falling
+
+    def _slope_of_face(self, x: int, y: int) -> int:
+        """FLAT if no face rises from a pixel."""
+        level = self._store.level
+        if level.wall_height and is_foot(level.terrain, x, y):
+            outside = level.terrain.at_pixel(x, y) & OUTSIDE
+            return shapes.FLAT if outside else slope_at(self._store, x, y)
+        return shapes.FLAT
 
     def _strike_faces(self, drops: Array, places: Array) -> None:
         store, (x, y, z, slope) = self._store, places

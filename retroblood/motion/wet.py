@@ -43,7 +43,7 @@ class Trails:
             self._trails = marks.compress(shapes.family_of(marks[:, SHAPE]) == TRAIL, 0)
         across = int(lane * self._store.level.projection.unit[0])
         beside = self._trails.compress(abs(self._trails[:, X] - place[X]) <= across, 0)
-        trails = beside.tolist() + self.laid
+        trails = beside.tolist() + [new for new in self.laid if abs(new[X] - place[X]) <= across]
         return [trail for trail in trails if passes(self._store, trail, place, lane)]
 
 

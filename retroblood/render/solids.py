@@ -38,8 +38,9 @@ def limits_on_solids(raster: Raster, marks: Array, within: Box) -> Array:
     keys = zip(*spots.tolist(), rules.tolist(), strict=True)
     found = [known.get(key) or known.setdefault(key, _packed(raster, *key)) for key in keys]
     limits = np.frombuffer(b"".join(found), np.int64).reshape(-1, 4).T
-    sides = np.array(within)[:, None]
-    limits = np.minimum(np.maximum(limits, sides[[0, 1, 0, 1]]), sides[[2, 3, 2, 3]], order="C")
+    left, top, right, bottom = within
+    low, high = np.array([left, top, left, top, right, bottom, right, bottom]).reshape(2, 4, 1)
+    limits = np.minimum(np.maximum(limits, low), high, order="C")
     limits[2:] -= limits[:2]
     boxes: Array = limits
     return boxes
