@@ -10,7 +10,7 @@ from retroblood.level.faces import BACK
 from retroblood.level.rays import cast, pixel
 from retroblood.level.terrain import ABSORB, WALL
 from retroblood.store.clock import TICKS_PER_SECOND
-from retroblood.store.shapes import FACING_DOWN, FACING_LEFT, FACING_RIGHT, FACING_UP
+from retroblood.store.shapes import FACING_STEPS
 from retroblood.store.store import Store
 
 # Map pixels and pixels a second. Z is height, AGE is in ticks and below zero for a hanging bead.
@@ -23,6 +23,8 @@ TICK = 1 / TICKS_PER_SECOND
 
 _FEW, _MANY_LANDINGS = 64, 400  # drops in the air, and landing on one tick
 LONGEST_FLIGHT = 12 * TICKS_PER_SECOND
+_STOPPED = np.full((3, 3), LOST, np.uint8)  # by the step into the wall, [down, across]
+_STOPPED[-FACING_STEPS[:, Y], -FACING_STEPS[:, X]] = STRUCK + np.arange(len(FACING_STEPS))
 
 
 def volume_of(drops: Array) -> int:
@@ -135,11 +137,11 @@ class Drops:
     def _meet_back_wall(self) -> Array:
         state, ahead, level = self.state, self.ahead, self._store.level
         hanging = (state[AGE] < 0).nonzero()[0]
-        ahead[:, hanging] = state[:_MOTION, hanging]
+        ahead[:, hanging] = state[:_MOTION].take(hanging, 1)
         outcome: Array = (ahead[Y] > level.terrain.bounds.bottom + 1) * np.uint8(LOST)
         which = ((state[Z] > 0) & (ahead[Z] <= 0)).nonzero()[0]
         if len(which):
-            outcome[which[level.faces.at(*pixel(ahead[:Z, which])) == BACK]] = LANDED
+            outcome[which[level.faces.at(*pixel(ahead[:Z].take(which, 1))) == BACK]] = LANDED
         return outcome
 
     def _meet_walls(self) -> None:
@@ -152,16 +154,12 @@ class Drops:
         which = hits.ray
         if not len(which):
             return
-        ahead[X, which], ahead[Y, which] = hits.x + 0.5, hits.y + 0.5
-        ahead[Z, which] = state[Z, which] + (ahead[Z, which] - state[Z, which]) * hits.share
-        across, down = hits.blocked_x - hits.x, hits.blocked_y - hits.y
-        sideways = np.where(across > 0, FACING_LEFT, FACING_RIGHT)
-        facing = np.where(across != 0, sideways, np.where(down > 0, FACING_UP, FACING_DOWN))
-        self.outcome[which] = np.where((across == 0) & (down == 0), LOST, STRUCK + facing)
+        ahead[X][which], ahead[Y][which] = hits.x + 0.5, hits.y + 0.5
+        height = state[Z].take(which)
+        ahead[Z][which] = height + (ahead[Z].take(which) - height) * hits.share
+        self.outcome[which] = _STOPPED[hits.blocked_y - hits.y, hits.blocked_x - hits.x]
 
 
 def bead(x: float, y: float, size: float, kind: int, units: int, hang_ticks: int) -> Array:
     """A drop that swells where it hangs, and then falls."""
-    drop = np.zeros((FIELDS, 1), np.float32)
-    drop[[X, Y, SIZE, KIND, UNITS, AGE], 0] = x, y, size, kind, units, -hang_ticks
-    return drop
+    return np.array((x, y, 0, 0, 0, 0, size, kind, units, -hang_ticks), np.float32)[:, None]

@@ -10,7 +10,7 @@ import numpy as np
 
 from retroblood.arrays import Array
 from retroblood.checks import Point
-from retroblood.level.rays import nearest_open, pixel
+from retroblood.level.rays import nearest_open
 from retroblood.level.terrain import WALL
 from retroblood.motion.drops import FIELDS, KIND, SIZE, UNITS, VX, VY, VZ, X, Y, Z
 from retroblood.store.shapes import size_for
@@ -153,9 +153,9 @@ class Sprays:
         terrain = self._store.level.terrain
         if terrain.used & WALL:
             sprays[:2] = sprays[:2].astype(np.float32)  # test the very spot that a drop will hold
-            for index in (terrain.at(*pixel(sprays[:2])) & WALL).nonzero()[0]:
-                x, y = sprays[:2, index].tolist()
-                sprays[:2, index] = nearest_open(terrain, x, y) or (x, y)
+            for index, (x, y) in enumerate(sprays[:2].T.tolist()):
+                if (spot := nearest_open(terrain, x, y)) and spot != (x, y):
+                    sprays[:2, index] = spot
 
     def _drops(self, waiting: list[Spray]) -> Array:
         sprays = np.fromiter(chain(*waiting), np.float64).reshape(len(waiting), -1).T
