@@ -108,7 +108,7 @@ def in_sight(terrain: Terrain, x0: float, y0: float, x1: float, y1: float) -> bo
     return bool(unblocked(terrain, *np.array([[x0], [y0], [x1], [y1]]))[0])
 
 
-def not_side_by_side(terrain: Terrain, u: Array, v: Array) -> Array:
+def _not_side_by_side(terrain: Terrain, u: Array, v: Array) -> Array:
     """Which pairs of tiles, [2, pair], are not plain ones that touch. In those no wall can hide
     one open pixel from another, so few pixels need a ray."""
     doubtful = abs(u[1] - u[0]) + abs(v[1] - v[0]) > 1
@@ -119,22 +119,31 @@ def not_side_by_side(terrain: Terrain, u: Array, v: Array) -> Array:
     return pairs
 
 
+def hidden(terrain: Terrain, ends: Array) -> Array:
+    """Which pairs of open pixels, given as [x0, x1, y0 or y1; pair], have a wall between them."""
+    rays = _not_side_by_side(terrain, *terrain.projection.tile_of(ends[:2], ends[2:]))
+    if not len(rays):
+        return rays
+    x0, x1, y0, y1 = ends.take(rays, 1) + 0.5
+    return rays.take(cast(terrain, x0, y0, x1, y1).ray)
+
+
 def may_hide(terrain: Terrain, x: Array, y: Array, reach: Array) -> list[int]:
     """The open pixels from which a wall might hide another within `reach` across and down."""
     reach = reach * _EITHER_WAY
     u, v = terrain.projection.tile_spans(x + reach, y + reach)
-    which = not_side_by_side(terrain, u, v)
+    which = _not_side_by_side(terrain, u, v)
     if not len(which):
         return []
     spans = zip(*u.take(which, 1).tolist(), *v.take(which, 1).tolist(), strict=True)
     known = terrain.memo(may_hide)
-    hidden = []
+    doubtful = []
     for index, span in zip(which.tolist(), spans, strict=True):
         if (convex := known.get(span)) is None:
             convex = known[span] = _is_convex(terrain, *span)
         if not convex:
-            hidden.append(index)
-    return hidden
+            doubtful.append(index)
+    return doubtful
 
 
 def _is_convex(terrain: Terrain, u0: int, u1: int, v0: int, v1: int) -> bool:

@@ -227,8 +227,9 @@ class Runs:
             if slot < 0 or slot in written or shape & 3 != shapes.RUNNING:
                 run.steps_left = 0  # its mark was cleaned away or evicted
                 continue
-            length = min(shapes.size_of(shape) + steps, TRAIL_STEPS)
-            run.steps_left -= length - shapes.size_of(shape)
+            was = shapes.size_of(shape)
+            length = min(was + steps, TRAIL_STEPS)
+            run.steps_left -= length - was
             mark[SHAPE] = shapes.resized(shape, length)
             if run.steps_left <= 0 and not run.to_the_end:
                 mark[SHAPE] |= shapes.ENDED
@@ -308,9 +309,10 @@ def _is_runner(trail: Mark) -> bool:
 
 def _stride(run: Run, ticks: int) -> int:
     """The steps that a run takes in some ticks. It slows as it goes."""
-    left = run.steps_left
-    for _ in range(ticks):
-        time, run.ticks_left = max(run.ticks_left, 1), run.ticks_left - 1
+    left, first = run.steps_left, run.ticks_left
+    run.ticks_left -= ticks
+    for due in range(first, first - ticks, -1):
+        time = due if due > 1 else 1
         left -= int(left * _SLOWING / time + time * 0.618 % 1)
         if left <= 0:
             return max(1, run.steps_left)

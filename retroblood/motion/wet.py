@@ -41,10 +41,16 @@ class Trails:
         if self._trails is None:
             marks = self._marks
             self._trails = marks.compress(shapes.family_of(marks[:, SHAPE]) == TRAIL, 0)
-        across = int(lane * self._store.level.projection.unit[0])
-        beside = self._trails.compress(abs(self._trails[:, X] - place[X]) <= across, 0)
-        trails = beside.tolist() + [new for new in self.laid if abs(new[X] - place[X]) <= across]
-        return [trail for trail in trails if passes(self._store, trail, place, lane)]
+        store, (x, y, _) = self._store, place
+        across = int(lane * store.level.projection.unit[0])
+        beside = self._trails.compress(abs(self._trails[:, X] - x) <= across, 0).tolist()
+        down = store.rise + across + 1
+        return [
+            trail
+            for trail in beside + self.laid
+            if abs(trail[Y] - y) <= down and abs(trail[X] - x) <= across
+            if passes(store, trail, place, lane)
+        ]
 
 
 def passes(store: Store, mark: Mark, place: Place, lane: float) -> bool:

@@ -7,7 +7,7 @@ from retroblood.box import Box
 from retroblood.level import Level
 from retroblood.level.faces import GROUND
 from retroblood.level.footing import foot_rows
-from retroblood.level.rays import cast, may_hide, not_side_by_side
+from retroblood.level.rays import hidden, may_hide
 from retroblood.level.terrain import ABSORB, WALL
 from retroblood.render.raster import Raster
 from retroblood.render.solids import limits_on_solids
@@ -59,10 +59,13 @@ def _on_own_surface(
     faces, height = level.faces.at(x, y), marks[Z]
     shown: Array = faces == height.take(owner)
     if level.view == "side":
-        left, top, width, depth = limits_on_solids(raster, marks, box).take(owner, 1)
-        shown &= (x - left).view(np.uint64) < width.view(np.uint64)
-        shown &= (y - top).view(np.uint64) < depth.view(np.uint64)
         flat = height.nonzero()[0]
+        if len(flat) < len(counts):
+            left, top, width, depth = limits_on_solids(raster, marks, box).take(owner, 1)
+            shown &= (x - left).view(np.uint64) < width.view(np.uint64)
+            shown &= (y - top).view(np.uint64) < depth.view(np.uint64)
+        else:
+            shown &= box.holds(x, y)
     else:
         if len(upright := height.nonzero()[0]):
             reach = raster.store.mark_reach[0] + 2 * raster.grain
@@ -80,14 +83,7 @@ def _on_own_surface(
             tested = np.zeros(len(counts), bool)
             tested[flat[doubtful]] = True
             which = (tested.take(owner) & shown).nonzero()[0]
-            starts = marks[:Z].take(owner.take(which), 1)
-            shown[which.take(_hidden(level, starts, x.take(which), y.take(which)))] = False
+            start_x, start_y = marks[:Z].take(owner.take(which), 1)
+            ends = np.array([start_x, x.take(which), start_y, y.take(which)])
+            shown[which.take(hidden(level.terrain, ends))] = False
     return shown
-
-
-def _hidden(level: Level, starts: Array, x: Array, y: Array) -> Array:
-    """The pixels that a wall hides from the centres of their marks."""
-    terrain, ends = level.terrain, np.array([starts[X], x, starts[Y], y])
-    rays = not_side_by_side(terrain, *level.projection.tile_of(ends[:2], ends[2:]))
-    x0, x1, y0, y1 = ends.take(rays, 1) + 0.5
-    return rays.take(cast(terrain, x0, y0, x1, y1).ray)
