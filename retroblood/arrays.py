@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 
+_WHOLE = [slice(None)]
+
+
 def ragged(counts: Array) -> Array:
     """Number the items of runs laid end to end: counts (2, 3) give 0 1 0 1 2."""
     ends = counts.cumsum()
@@ -44,7 +47,9 @@ def counting(count: int) -> Array:
 
 def batches(count: int, size: int) -> list[slice]:
     """Parts of a large job, whose temporaries then stay in the cache and need no fresh pages."""
-    parts = (count + size // 2) // size or 1
+    parts = (count + size // 2) // size
+    if parts < 2:
+        return _WHOLE
     return [slice(count * part // parts, count * (part + 1) // parts) for part in range(parts)]
 
 

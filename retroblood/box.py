@@ -77,7 +77,7 @@ class Box(NamedTuple):
     def within(self, outer: "Box") -> tuple[slice, slice]:
         """The [y, x] slices of this box in an array that covers `outer`."""
         left, top, right, bottom = self
-        x, y = outer.left, outer.top
+        x, y, _, _ = outer
         return slice(top - y, bottom - y), slice(left - x, right - x)
 
 

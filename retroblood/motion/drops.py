@@ -21,7 +21,12 @@ _MOTION = VZ + 1
 FLYING, LANDED, LOST, CAUGHT, STRUCK = range(5)
 TICK = 1 / TICKS_PER_SECOND
 
-_FEW, _MANY_LANDINGS = 64, 400  # drops in the air, and landing on one tick
+_FEW, _MANY_LANDINGS = (
+    64,
+    400,
+)  # drops in the air, and landing on one tick
+# Arrays, because numpy takes twice as long over a plain number.
+_ZERO, _ONE, _NEARLY_ZERO = (np.array(number, np.float32) for number in (0, 1, -1e-9))
 LONGEST_FLIGHT = 12 * TICKS_PER_SECOND
 _STOPPED = np.full((3, 3), LOST, np.uint8)  # by the step into the wall, [down, across]
 _STOPPED[-FACING_STEPS[:, Y], -FACING_STEPS[:, X]] = STRUCK + np.arange(len(FACING_STEPS))
@@ -63,14 +68,11 @@ class Drops:
         """Solve one tick of gravity and drag exactly."""
         config = self._store.config
         gravity, drag = config.gravity * self._store.rise, config.drag
-        self._kept = math.exp(-drag * TICK)
-        self._coast = -math.expm1(-drag * TICK) / drag if drag > 1e-6 else TICK
-        fall = gravity * ((TICK - self._coast) / drag if drag > 1e-6 else TICK * TICK / 2)
-        self._pull = np.zeros((_MOTION, 1), np.float32)
-        if self._side:
-            self._pull[[Y, VY], 0] = fall, gravity * self._coast
-        else:
-            self._pull[[Z, VZ], 0] = -fall, -gravity * self._coast
+        coast = -math.expm1(-drag * TICK) / drag if drag > 1e-6 else TICK
+        self._coast, self._kept = (np.array(f, np.float32) for f in (coast, math.exp(-drag * TICK)))
+        fall = gravity * ((TICK - coast) / drag if drag > 1e-6 else TICK * TICK / 2)
+        self._down, way = (Y, 1) if self._side else (Z, -1)
+        self._fall, self._pull = (np.array(way * f, np.float32) for f in (fall, gravity * coast))
 
     def arrive(self, may_wait: bool) -> Arrivals | None:
         """Move on by a tick, and take out the drops whose flight has ended.
@@ -87,7 +89,7 @@ class Drops:
             course = slice(Z if self._side else VX, _MOTION)
             self.ahead[course, ended] = state[course].take(ended, 1)
         state[:_MOTION] = self.ahead
-        state[AGE] += 1
+        state[AGE] += _ONE
         if waits or not len(ended):
             return None
         self.state = state.take((~over).nonzero()[0], 1)
@@ -115,20 +117,21 @@ class Drops:
         np.multiply(state[VX:_MOTION], self._coast, out=ahead[:VX])
         np.multiply(state[VX:_MOTION], self._kept, out=ahead[VX:])
         ahead[:VX] += state[:VX]
-        ahead += self._pull
+        ahead[self._down] += self._fall
+        ahead[self._down + VX] += self._pull
         self.outcome = self._meet_back_wall() if self._side else self._meet_floor()
-        if state.shape[1] and state[AGE, 0] >= LONGEST_FLIGHT - TICKS_PER_SECOND:
+        if state.shape[1] and state.item(AGE, 0) >= LONGEST_FLIGHT - TICKS_PER_SECOND:
             self.outcome[state[AGE] >= LONGEST_FLIGHT] = LOST
         if self._store.level.terrain.used & (WALL | ABSORB * self._side):
             self._meet_walls()
 
     def _meet_floor(self) -> Array:
-        landing = self.ahead[Z] <= 0
+        landing = self.ahead[Z] <= _ZERO
         which = landing.nonzero()[0]
         if len(which):
             start, step = self.state[:VX].take(which, 1), self.ahead[:VX].take(which, 1)
             step -= start
-            step *= start[Z] / np.minimum(step[Z], -1e-9)
+            step *= start[Z] / np.minimum(step[Z], _NEARLY_ZERO)
             start -= step
             self.ahead[:VX, which] = start
         outcome: Array = landing.view(np.uint8)

@@ -26,7 +26,8 @@ class Floors:
         """Stain the floor. Returns the drops that did, and those that water or a pit swallowed."""
         store = self._store
         terrain = store.level.terrain
-        x, y = pixel(drops[:Z])
+        places = pixel(drops[:Z])
+        x, y = places[0], places[1]
         u, v = store.level.projection.tile_of(x, y)
         flags = terrain.at(x, y) if terrain.has_detail else terrain.cells_at(u, v)
         swallowed = drops[:, :0]

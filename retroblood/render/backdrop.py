@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pygame
 
 from retroblood import checks
@@ -12,18 +13,21 @@ from retroblood.render.frame import Frame
 from retroblood.render.painter import Painter
 from retroblood.render.pixels import Format, format_of
 from retroblood.render.shading import Shader
-from retroblood.render.sheets import BlittedSheet, Sheet, blank_like, copy_pixels
-from retroblood.render.strips import BATCH, as_items, widened
+from retroblood.render.sheets import BlittedSheet, CopiedSheet, blank_like, copy_pixels
+from retroblood.render.strips import BATCH, STRIP, STRIP_BITS, as_items, widened
 from retroblood.render.views import Views
 
 
 class _Painted:
-    """One camera's stained sheet. Each stained strip keeps the floor that it covers."""
+    """One camera's stained sheet.
+
+    Each stained strip keeps the floor that it covers, and the shift from its cells to the sheet's.
+    """
 
     def __init__(self, field: Field, image: pygame.Surface) -> None:
         self.field, self._image = field, image
         self.stale: Box | None = None  # map pixels in which the image has changed
-        self._generation = 0
+        self._generation = self._numbering = 0
         self._shader: Shader | None = None
 
     def draw(self, frame: Frame, shader: Shader) -> None:
@@ -31,46 +35,67 @@ class _Painted:
         change, specks = field.follow_closely(frame.view)
         if field.generation != self._generation:
             self._start_again(shader)
-        sheet = self._sheet
-        if field.window is not sheet.filled:
-            sheet.hold(field.strips.box, field.window)
+        if field.window is not self._sheet.filled:
+            self._follow_window()
         if change or specks:
             for slots, places in field.strips.claimed:
-                self._keep_floor(slots, places)
+                self._place(slots, places)
+                self._keep_floor(slots)
         if change:
             self._paint(change, shader)
         if specks:
-            floor = field.strips.planes["floor"].take(specks.cells)
-            self._pixels[specks.spots] = shader.shade_stored(floor, specks.codes)
+            (slots, cells, codes), planes = specks, field.strips.planes
+            spots = planes["shift"].take(slots, mode="wrap")
+            spots += cells
+            floor = planes["floor"].take(cells, mode="wrap")
+            self._sheet.pixels[spots] = shader.shade_stored(floor, codes)
         if self.stale:
             area, self.stale = widened(field.raster.surface_under_map(self.stale)), None
-            sheet.fill(area)
+            self._sheet.fill(area)
             covered = field.stained(area)
-            self._keep_floor(covered.slots, covered.places)
+            self._keep_floor(covered.slots)
             self._paint(covered, shader)
         if shader is not self._shader:
             self._shader = shader
             self._paint(field.stained(field.window), shader)
-        sheet.show(frame)
+        self._sheet.show(frame)
 
     def _start_again(self, shader: Shader) -> None:
-        field = self.field
+        field, strips = self.field, self.field.strips
         if not self._generation:
-            self._sheet = Sheet(self._image, field.raster.scale, field.strips.box)
-            self._pixels = self._sheet.rows.ravel()
-            self._runs = as_items(self._pixels)
+            self._sheet = CopiedSheet(
+                self._image, field.raster.scale, strips.box, field.view_size[0]
+            )
+            self._runs = as_items(self._sheet.pixels)
         self._generation, self._shader, self.stale = field.generation, shader, None
-        self._sheet.filled = NOWHERE
-        field.strips.add_plane("floor", shader.form.stored)
+        self._sheet.filled, self._numbering = NOWHERE, strips.numbering
+        strips.add_plane("floor", shader.form.stored)
+        strips.add_plane("shift", np.intp, lanes=False)
 
-    def _keep_floor(self, slots: Array, places: Array) -> None:
-        as_items(self.field.strips.planes["floor"]).put(slots, self._runs.take(places))
+    def _follow_window(self) -> None:
+        strips = self.field.strips
+        self._sheet.hold(strips.box, self.field.window)
+        if strips.numbering != self._numbering:
+            self._numbering = strips.numbering
+            self._place(*strips.renumbered)
+
+    def _place(self, slots: Array, places: Array) -> None:
+        self.field.strips.planes["shift"][slots] = self._sheet.starts_of(places) - slots * STRIP
+
+    def _runs_of(self, slots: Array) -> Array:
+        runs: Array = self.field.strips.planes["shift"].take(slots) >> STRIP_BITS
+        runs += slots
+        return runs
+
+    def _keep_floor(self, slots: Array) -> None:
+        floors = as_items(self.field.strips.planes["floor"])
+        floors.put(slots, self._runs.take(self._runs_of(slots)))
 
     def _paint(self, change: Change, shader: Shader) -> None:
-        floors, (slots, places, codes) = self.field.strips.planes["floor"], change
+        floors, (slots, _, codes) = self.field.strips.planes["floor"], change
         for part in batches(len(slots), BATCH):
             shaded = shader.shade_stored(floors.take(slots[part], 0), codes[part])
-            self._runs.put(places[part], as_items(shaded))
+            self._runs.put(self._runs_of(slots[part]), as_items(shaded))
 
 
 class Backdrop:
@@ -87,7 +112,7 @@ class Backdrop:
             self._image = self._original.copy()
             self._opaque = _is_opaque(self._image)
             self._target: object = None
-            self._plain: dict[object, Sheet] = {}
+            self._plain: dict[object, BlittedSheet] = {}
             return
         area = Box.around(*checks.rectangle("rect", rect)).overlap(
             Box(0, 0, *self._image.get_size())

@@ -5,17 +5,19 @@ import math
 import numpy as np
 import pygame
 
-from retroblood.arrays import Array
+from retroblood.arrays import Array, newest
 from retroblood.box import Box
 from retroblood.level.rays import pixel
 from retroblood.motion.props import Carrier
 from retroblood.render.frame import Frame, color_key_of
 from retroblood.render.grades import codes_of, drawn_time, wetness
 from retroblood.render.painter import Painter
-from retroblood.render.pixels import Pixels
+from retroblood.render.pixels import Pixels, steps_of
 from retroblood.render.raster import Raster
 from retroblood.render.spatter import KEY, stamp
 from retroblood.store.marks import X, Y
+
+_MAX_FRAMES = 16  # of an animation, whose shades are remembered
 
 
 class Carried:
@@ -26,6 +28,8 @@ class Carried:
         nothing: Array = np.zeros(0, np.int32)
         self._x = self._y = self._keys = self._codes = nothing
         self._stance: tuple[object, ...] = ()
+        self._layouts: dict[object, tuple[Array, Array]] = {}
+        self._shaded: dict[object, Array] = {}
         self._turned = nothing, nothing, nothing
 
     def _catch_up(self) -> bool:
@@ -44,7 +48,9 @@ class Carried:
                 self._drawn = drawn
                 self._stamp(records)
             if restamp or now[2] != self._seen[2]:
-                self._codes, self._stance = codes_of(self._keys, wetness(self._keys, now[2])), ()
+                codes = codes_of(self._keys, wetness(self._keys, now[2]))
+                if restamp or not np.array_equal(codes, self._codes):
+                    self._codes, self._stance, self._layouts, self._shaded = codes, (), {}, {}
             self._seen = now
         return bool(len(self._keys))
 
@@ -70,18 +76,34 @@ class Carried:
     def on_image(self, image: pygame.Surface, flip_x: bool, flip_y: bool) -> pygame.Surface:
         if not self._catch_up():
             return image
-        width, height = image.get_size()
-        x, y = self._x + width // 2, self._y + height // 2
-        shown = Box(0, 0, width, height).holds(x, y)
-        x, y = (width - 1 - x if flip_x else x), (height - 1 - y if flip_y else y)
         stained = image.copy()
-        if shown.any():
+        index, codes = self._on(stained, flip_x, flip_y)
+        if len(index):
             shader, key = self._painter.shader_for(image, on_floor=False), color_key_of(image)
             with Pixels(stained) as pixels:
-                index = (y * pixels.row + x * pixels.column).compress(shown)
-                codes = self._codes.compress(shown)
-                pixels.write(index, shader.shade(pixels.read(index), codes, None, key))
+                under = pixels.read(index)
+                seen = under.tobytes(), image.get_size(), flip_x, flip_y, shader, key
+                if (shaded := self._shaded.get(seen)) is None:
+                    self._shaded = newest(self._shaded, _MAX_FRAMES)
+                    shaded = self._shaded[seen] = shader.shade(under, codes, None, key)
+                pixels.write(index, shaded)
         return stained
+
+    def _on(self, image: pygame.Surface, flip_x: bool, flip_y: bool) -> tuple[Array, Array]:
+        """Where the stains lie in an image's memory, and their codes."""
+        form = (width, height), (row, column), *_ = (
+            image.get_size(),
+            steps_of(image),
+            flip_x,
+            flip_y,
+        )
+        if form not in self._layouts:
+            x, y = self._x + width // 2, self._y + height // 2
+            shown = Box(0, 0, width, height).holds(x, y)
+            x, y = (width - 1 - x if flip_x else x), (height - 1 - y if flip_y else y)
+            self._layouts = newest(self._layouts, _MAX_FRAMES)
+            self._layouts[form] = (y * row + x * column)[shown], self._codes[shown]
+        return self._layouts[form]
 
     def _turn(self, area: Box, across: float, down: float) -> tuple[Array, Array, Array]:
         """The stained surface pixels of the prop's turned box within an area, and their codes."""

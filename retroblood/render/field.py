@@ -30,10 +30,10 @@ class Change(NamedTuple):
 
 
 class Specks(NamedTuple):
-    """Single pixels, some maybe twice, and their codes. Spot 0 stands for any out of the window."""
+    """Single pixels, some maybe twice, and their codes. Slot 0 takes any out of the window."""
 
+    slots: Array
     cells: Array
-    spots: Array
     codes: Array
 
 
@@ -73,7 +73,7 @@ class Field:
 
     def follow(self, view: Box) -> Change | None:
         """Catch up with the store and the view. The box may move, and then so does every place."""
-        if not self._catch_up(view):
+        if not self._catch_up(view, _LEAD):
             return None
         if self._swapped:
             self._touched.append(self._swapped.slots)
@@ -81,22 +81,20 @@ class Field:
 
     def follow_closely(self, view: Box) -> tuple[Change | None, Specks | None]:
         """Like `follow`, but marks that come and go are given by the pixel, which is less work."""
-        if not self._catch_up(view):
+        if not self._catch_up(view, 2 * _LEAD):  # a painted picture pays nothing for its size
             return None, None
         if self.strips.claims > self._sweep_at:
             self._sweep()
         if not self._swapped:
             return self._settle(), None
-        slots, cells, spots = self._swapped
-        if np.count_nonzero(slots) < len(slots):
-            spots *= slots.astype(bool)
-        return self._settle(), Specks(cells, spots, self._codes(cells, np.ndarray.ravel))
+        slots, cells = self._swapped
+        return self._settle(), Specks(slots, cells, self._codes(cells, np.ndarray.ravel))
 
     def stained(self, area: Box) -> Change:
         """Every stained strip of an area."""
         return self._change(self.strips.slots_in(area))
 
-    def _catch_up(self, view: Box) -> bool:
+    def _catch_up(self, view: Box, lead: int) -> bool:
         """Returns whether there was anything to do."""
         store = self._store
         now = store.journal.revision, store.level.terrain.revision, drawn_time(store.clock.now)
@@ -119,7 +117,7 @@ class Field:
         if terrain != now[1]:
             self._redo(store.level.terrain.changed_since(terrain))
         if not shown:
-            self._grow(view)
+            self._grow(view, lead)
         return True
 
     def _codes(self, index: Array, items: Callable[[Array], Array]) -> Array:
@@ -182,15 +180,15 @@ class Field:
         self._set_window(self.window.overlap(box))
         self.strips.move(box.padded(self._gutter, 0), self.window.overlap(self._stainable))
 
-    def _grow(self, view: Box) -> None:
+    def _grow(self, view: Box, lead: int) -> None:
         old = self.window
         if self._fresh:
             self._fresh, view = False, view.padded(STRIP, 1)
         window = Box(
-            old.left if old.left <= view.left else view.left - _LEAD,
-            old.top if old.top <= view.top else view.top - _LEAD,
-            old.right if old.right >= view.right else view.right + _LEAD,
-            old.bottom if old.bottom >= view.bottom else view.bottom + _LEAD,
+            old.left if old.left <= view.left else view.left - lead,
+            old.top if old.top <= view.top else view.top - lead,
+            old.right if old.right >= view.right else view.right + lead,
+            old.bottom if old.bottom >= view.bottom else view.bottom + lead,
         )
         self._set_window(widened(window).overlap(self.box))
         for part in self.window.without(old):
@@ -198,10 +196,12 @@ class Field:
 
     def _replay(self, entries: list[Entry]) -> None:
         changes: tuple[list[Any], ...] = [], [], []
+        came_and_went = False  # perhaps: something was removed after something was added
         for what, change in entries:
             changes[what].append(change)
+            came_and_went |= what == ADDED and bool(changes[REMOVED])
         if changes[ADDED] or changes[REMOVED]:
-            self._swapped = self._marks.swap(changes[ADDED], changes[REMOVED])
+            self._swapped = self._marks.swap(changes[ADDED], changes[REMOVED], came_and_went)
         if changes[POOLED]:
             self._touched += self._pools.repaint(changes[POOLED], self.window)
 

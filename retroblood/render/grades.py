@@ -14,11 +14,11 @@ SOLID = BODY - FRINGE
 GRADES = 1 << GRADE_BITS
 
 STAGES = 4  # dry, drying, settled, fresh
-UNEVENNESS = 620  # of the drying clock: how far a pixel may be ahead of its stain
+UNEVENNESS = 600  # of the drying clock: how far a pixel may be ahead of its stain
 POOL_LEAD = 768  # a pool's key is this much younger than it is, so wet pools swallow marks
-_STEP_BITS = 4
+_STEP_BITS = 5
 DRYING_STEP = 1 << _STEP_BITS  # of the drying clock: a picture dries this much at a time
-_STAGE_STEPS = 43
+_STAGE_STEPS = 22
 _DRY_AND_FRESH = np.int32(0), np.int32((STAGES - 1) * _STAGE_STEPS)
 
 

@@ -26,7 +26,6 @@ class Laid(NamedTuple):
 
     slots: Array
     cells: Array
-    spots: Array
 
 
 class MarkLayer:
@@ -65,10 +64,10 @@ class MarkLayer:
             touched.append(laid.slots)
         return touched
 
-    def swap(self, added: list[Array], removed: list[Array]) -> Laid:
+    def swap(self, added: list[Array], removed: list[Array], came_and_went: bool) -> Laid:
         """Laying marks has a high fixed cost, so those that come and go share it."""
         records, came = np.concatenate(added + removed), sum(map(len, added))
-        if added and removed:
+        if came_and_went:
             records, came = without_fleeting(records, came)
         if removed:
             records[came:, TINT] |= _GONE
@@ -82,7 +81,8 @@ class MarkLayer:
         return laid
 
     def wipe(self, slots: Array) -> None:
-        self._strips.planes["marks"][slots] = self._strips.planes["tallies"][slots] = 0
+        self._strips.wipe("marks", slots)
+        self._strips.wipe("tallies", slots)
 
     def _lay(self, records: Array, area: Box) -> tuple[Laid, Array]:
         """Some marks' pixels within an area, and their keys."""
@@ -94,9 +94,9 @@ class MarkLayer:
             pixels = raster.enlarge(pixels, area)
             spots, keys = strips.spots_of(pixels[:, X], pixels[:, Y]), pixels[:, KEY].copy()
         slots = strips.slots_at(spots >> STRIP_BITS)
-        cells = slots << STRIP_BITS
-        cells |= spots & STRIP - 1
-        return Laid(slots, cells, spots), keys
+        spots &= STRIP - 1
+        spots |= slots << STRIP_BITS
+        return Laid(slots, spots), keys
 
     def _lay_uncut(self, records: Array) -> tuple[Array, Array]:
         columns = np.ascontiguousarray(records.T[: TINT + 1])
@@ -186,4 +186,4 @@ class PoolLayer:
         return touched
 
     def wipe(self, slots: Array) -> None:
-        self._strips.planes["pools"][slots] = 0
+        self._strips.wipe("pools", slots)

@@ -6,7 +6,6 @@ from retroblood.arrays import Array, batches
 from retroblood.level.faces import WALL_TOP
 from retroblood.render.field import Change, Field
 from retroblood.render.frame import Frame
-from retroblood.render.pixels import Pixels
 from retroblood.render.raster import Raster
 from retroblood.render.shading import Shader
 from retroblood.render.strips import BATCH, LANES, STRIP, as_items
@@ -26,19 +25,6 @@ def tiles_shown(raster: Raster, x: Array, y: Array) -> Array:
     width, height = level.size
     flat: Array = v.clip(0, height - 1) * width + u.clip(0, width - 1)
     return flat
-
-
-def _differing(one: Array, other: Array) -> Array:
-    """Which strips of two [strip, pixel] arrays differ."""
-    unequal = one.view(np.uint64) != other.view(np.uint64)
-    words = unequal.shape[1]
-    differing: Array = unequal.view(f"u{words}").ravel() != 0 if words != 3 else _any_of_3(unequal)
-    return differing
-
-
-def _any_of_3(rows: Array) -> Array:
-    some: Array = rows[:, 0] | rows[:, 1] | rows[:, 2]
-    return some
 
 
 class Overlay:
@@ -69,17 +55,28 @@ class Overlay:
                 self._find_tiles(slots)
         if change:
             self._take_in(change)
-        if strips.size == 1:
+        size, transfer = strips.size, self._transfer
+        if size == 1:
             return
-        with Pixels(frame.surface, frame.corner) as pixels:
-            floor = planes["floor"][: strips.size]
-            self._transfer.read(pixels, frame.view, floor)
-            self._refresh(frame, shader, floor, key)
-            self._transfer.write(pixels, planes["shaded"][: strips.size])
+        waiting, light = planes["stale"][:size], None
+        if frame.is_lit:
+            light = self._light_of(frame, size)
+            waiting |= (
+                light.view(np.uint64).ravel() != planes["light"][:size].view(np.uint64).ravel()
+            )
+            planes["light"][:size] = light
+        try:
+            stale = transfer.read(frame, planes["floor"][:size], waiting)
+            waiting[stale] = False
+            for part in batches(len(stale), BATCH) if len(stale) else ():
+                self._shade(stale[part], shader, light, key)
+            transfer.write(planes["shaded"][:size])
+        finally:
+            transfer.let_go()
 
     def _start_again(self, shader: Shader, lit: bool, by_tile: bool) -> None:
         strips = self.field.strips
-        for name in ("floor", "under", "shaded"):
+        for name in ("floor", "shaded"):
             strips.add_plane(name, shader.form.stored)
         strips.planes["stale"][:] = True
         if lit:
@@ -113,28 +110,10 @@ class Overlay:
         levels: Array = frame.pixel_light.take(starts[:, None] + LANES, mode="clip")
         return levels.astype(np.uint8, copy=False)
 
-    def _refresh(self, frame: Frame, shader: Shader, floor: Array, key: int | None) -> None:
-        planes, size = self.field.strips.planes, len(floor)
-        waiting = planes["stale"][:size]
-        differs = _differing(floor, planes["under"][:size])
-        differs |= waiting
-        light = None
-        if frame.is_lit:
-            light = self._light_of(frame, size)
-            differs |= _differing(light, planes["light"][:size])
-        stale = self._transfer.shown_among(differs)
-        if len(stale):
-            waiting[stale] = False
-            for part in batches(len(stale), BATCH):
-                self._shade(stale[part], shader, light, key)
-
     def _shade(self, slots: Array, shader: Shader, light: Array | None, key: int | None) -> None:
         planes = self.field.strips.planes
         floor, codes = planes["floor"].take(slots, 0), planes["codes"].take(slots, 0)
         if light is not None:
-            light = light.take(slots, 0)
-            as_items(planes["light"])[slots] = as_items(light)
-            light = light.astype(np.int32)
-        as_items(planes["under"]).put(slots, as_items(floor))
+            light = light.take(slots, 0).astype(np.int32)
         shaded = shader.shade_stored(floor, codes, light, key)
         as_items(planes["shaded"]).put(slots, as_items(shaded))

@@ -73,11 +73,9 @@ class Pixels:
     __slots__ = ("_flat", "_size", "column", "row")
 
     def __init__(self, surface: pygame.Surface, corner: tuple[int, int] = (0, 0)) -> None:
-        left, top = surface.get_abs_offset()
         self._size = size = surface.get_bytesize()
         self.row, self.column = steps_of(surface)
-        start = (top + corner[1]) * surface.get_pitch() + (left + corner[0]) * size
-        memory: Any = surface.get_abs_parent().get_buffer()
+        memory, start = _memory_of(surface, corner, size)
         self._flat: Any = np.frombuffer(memory, _TYPES[size], -1, start)
 
     def __enter__(self) -> "Pixels":
@@ -101,11 +99,6 @@ class Pixels:
             for channel in range(3):
                 self._flat[channel:][index] = values >> 8 * channel
 
-    def rows(self, width: int, height: int) -> Array:
-        """The stored pixels as [y, x], for use within the block."""
-        steps = self.row * self._flat.itemsize, self._size
-        return np.ndarray((height, width), _STORED[self._size], self._flat, 0, steps)
-
     def runs(self, first: int, length: int) -> tuple[Array, int, int]:
         """The memory from a column on as runs of pixels, each one element, for use in the block.
 
@@ -119,12 +112,19 @@ class Pixels:
             return np.ndarray(count, dtype, flat, 0, flat.strides), self.row, items
         return flat[: len(flat) // items * items].view(dtype), self.row // items, 1
 
-    def first(self) -> Any:
-        """Pixel 0 as it is stored, for `restore_first`."""
-        return self._flat[: self.column].copy()
 
-    def restore_first(self, saved: Any) -> None:
-        self._flat[: self.column] = saved
+def _memory_of(surface: pygame.Surface, corner: tuple[int, int], size: int) -> tuple[Any, int]:
+    """A lock on a surface's bytes, and where in them a pixel is."""
+    left, top = surface.get_abs_offset()
+    start = (top + corner[1]) * surface.get_pitch() + (left + corner[0]) * size
+    return surface.get_abs_parent().get_buffer(), start
+
+
+def rows_of(surface: pygame.Surface, corner: tuple[int, int], shape: tuple[int, ...]) -> Array:
+    """A box of stored pixels, [y, x]. The surface is locked for as long as the array lives."""
+    size = surface.get_bytesize()
+    memory, start = _memory_of(surface, corner, size)
+    return np.ndarray(shape, _STORED[size], memory, start, (surface.get_pitch(), size))
 
 
 def steps_of(surface: pygame.Surface) -> tuple[int, int]:

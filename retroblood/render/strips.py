@@ -15,6 +15,7 @@ FREED = -1  # the place of a slot that is not in use
 _CLEAN = -1  # in the table of slots
 _FIRST_SLOTS = 4096
 _ITEMS = {size: np.dtype(f"V{size * STRIP}") for size in (1, 2, 3, 4, 8)}
+_WORDS = {size: np.dtype(f"u{size}") for size in (1, 2, 4)}
 _NONE = np.zeros(0, np.intp)
 
 
@@ -31,7 +32,14 @@ def as_items(rows: Array) -> Array:
 
 def any_lane(chosen: Array) -> Array:
     """For each strip of a boolean array, whether any of its pixels is set."""
-    some: Array = chosen.view(np.uint64).ravel() != 0
+    return chosen.view(np.uint64).ravel().astype(bool)
+
+
+def any_in_row(chosen: Array) -> Array:
+    """`any(1)` for rows of up to four, which is slow unless they are read as one word."""
+    if chosen.shape[1] != 3:
+        return chosen.view(_WORDS[chosen.shape[1]]).ravel().astype(bool)
+    some: Array = chosen[:, 0] | chosen[:, 1] | chosen[:, 2]
     return some
 
 
@@ -49,6 +57,7 @@ class Strips:
         self.numbering = 0  # goes up when slots or places change their meaning
         self.claimed: list[tuple[Array, Array]] = []  # slots and places, until it is cleared
         self.claims = 0
+        self.renumbered = _NONE, _NONE  # the slots and places of the latest numbering
         self._slot_at = np.zeros(box.height * self.columns, np.int32)
         self._spare = _NONE
 
@@ -114,6 +123,10 @@ class Strips:
         self.claimed.append((slots, places))
         self.claims += len(slots)
 
+    def wipe(self, plane: str, slots: Array) -> None:
+        items = as_items(self.planes[plane])
+        items.put(slots, np.zeros(1, items.dtype))
+
     def release(self, slots: Array) -> None:
         places = self.planes["place"]
         self._slot_at[places.take(slots)] = _CLEAN
@@ -139,6 +152,7 @@ class Strips:
         for plane in self.planes.values():
             plane[1 : self.size] = plane.take(slots, 0)
             plane[self.size : end] = np.zeros((), plane.dtype)
-        self._slot_at[self.planes["place"][1 : self.size]] = counting(self.size)[1:]
+        self.renumbered = counting(self.size)[1:], self.planes["place"][1 : self.size].copy()
+        self._slot_at[self.renumbered[1]] = self.renumbered[0]
         self._spare = _NONE
         self.numbering += 1

@@ -2,12 +2,16 @@
 
 import numpy as np
 
-from retroblood.arrays import Array
+from retroblood.arrays import Array, batches
 from retroblood.box import NOWHERE, Box
-from retroblood.render.pixels import Pixels
-from retroblood.render.strips import STRIP, STRIP_BITS, Strips, as_items
+from retroblood.render.frame import Frame
+from retroblood.render.pixels import Pixels, rows_of
+from retroblood.render.strips import STRIP, STRIP_BITS, Strips, any_in_row, as_items
 
 _ASIDE = -(1 << 40)  # as a start: not in the columns of whole strips
+
+_BATCH = 8192  # strips
+_NONE = np.zeros(0, np.intp)
 _Part = tuple[Array, slice]
 
 
@@ -58,8 +62,11 @@ class Transfer:
         self._index = strips.planes["start"][: strips.size] - (top - strips.box.top) * row_step
         self._length = count and (bottom - top - 1) * row_step + (count - 1) * column_step + 1
         grid = strips.grid(view)
-        whole = grid[:, left != inner_left :][:, :count]
-        self._ends = (whole.item(0), whole.item(-1)) if count else ()
+        skipped = int(left != inner_left)
+        ends = (
+            ((0, grid.item(0, skipped)), (-1, grid.item(-1, skipped + count - 1))) if count else ()
+        )
+        self._ends = [(end, slot) for end, slot in ends if slot > 0]
         self._cuts = []
         if left != inner_left:
             self._note_cut(grid[:, 0], left, min(inner_left, right))
@@ -73,40 +80,57 @@ class Transfer:
             lanes = slice(left % STRIP, left % STRIP + right - left)
             self._cuts.append(((rows, columns), (slots.take(rows).astype(np.intp), lanes)))
 
-    def read(self, pixels: Pixels, view: Box, floor: Array) -> None:
-        """Fill a plane with what the surface holds. Slots out of view get rubbish."""
+    def read(self, frame: Frame, held: Array, wanted: Array) -> Array:
+        """Bring a plane up to date with what a frame holds, which stays locked until `let_go`.
+
+        Returns the slots that may have changed, and those in view that a mask says are `wanted`.
+        """
+        view, pixels = frame.view, Pixels(frame.surface, frame.corner)
         runs, row_step, column_step = pixels.runs(-view.left % STRIP, STRIP)
         self._locate(view, row_step, column_step)
-        runs = runs[: self._length]
-        if column_step == 1 and len(runs):
-            runs.take(self._index, out=as_items(floor), mode="clip")
-        elif len(runs):  # `take` would first copy every one of these overlapping elements
-            as_items(floor)[:] = runs[self._index.clip(0, len(runs) - 1)]
-        for on_surface, in_plane in self._cuts:
-            floor[in_plane] = pixels.rows(view.width, view.height)[on_surface]
-
-    def shown_among(self, chosen: Array) -> Array:
-        """The slots of a mask that are at least partly in view."""
-        shown = self._index.view(np.uint64) < self._length
-        for _, (slots, _) in self._cuts:
-            shown[slots] = True
-        shown &= chosen
-        return shown.nonzero()[0]
-
-    def write(self, pixels: Pixels, shaded: Array) -> None:
-        view, items = self._view, as_items(shaded)
-        runs, _, column_step = pixels.runs(-view.left % STRIP, STRIP)
+        self._runs, self._overlap, index = runs[: self._length], column_step > 1, self._index
+        found = []
         if self._length:
-            runs = runs[: self._length]
-            ends = runs[:: max(1, len(runs) - 1)]
+            words = held.view(np.uint64)
+            unequal = np.empty(words.shape, bool)
+            for part in batches(len(index), _BATCH):  # so that what is read stays in the cache
+                seen = self._fetch(index[part]).view(np.uint64).reshape(-1, words.shape[1])
+                np.not_equal(seen, words[part], out=unequal[part])
+            changed = any_in_row(unequal)
+            changed |= wanted
+            changed &= index.view(np.uint64) < self._length
+            found.append(slots := changed.nonzero()[0])
+            as_items(held).put(slots, self._fetch(index.take(slots)))
+        if self._cuts:
+            self._rows = rows_of(frame.surface, frame.corner, (view.height, view.width))
+            for on_surface, in_plane in self._cuts:
+                held[in_plane] = self._rows[on_surface]
+                found.append(in_plane[0])
+        return np.concatenate(found or [_NONE])
+
+    def _fetch(self, index: Array) -> Array:
+        runs = self._runs
+        # `take` would first copy every one of the elements that overlap.
+        return (
+            runs[index.clip(0, len(runs) - 1)] if self._overlap else runs.take(index, mode="clip")
+        )
+
+    def write(self, shaded: Array) -> None:
+        """Put a plane's strips where the last `read` found them."""
+        items, runs = as_items(shaded), self._runs
+        if len(runs):
+            ends = runs[:: len(runs) - 1 or 1]
             clean = ends.copy()
-            if column_step == 1:
-                runs.put(self._index, items, mode="clip")
-            else:
+            if self._overlap:
                 runs[self._index.clip(0, len(runs) - 1)] = items
+            else:
+                runs.put(self._index, items, mode="clip")
             ends[:] = clean
-            for end, slot in zip((0, -1), self._ends, strict=True):
-                if slot > 0:
-                    runs[end] = items[slot]
+            for end, slot in self._ends:
+                runs[end] = items[slot]
         for on_surface, in_plane in self._cuts:
-            pixels.rows(view.width, view.height)[on_surface] = shaded[in_plane]
+            self._rows[on_surface] = shaded[in_plane]
+
+    def let_go(self) -> None:
+        """Unlock the surface."""
+        self._runs = self._rows = _NONE

@@ -78,13 +78,13 @@ class Blocks:
         return self._rows[blocks.within(self.range)]
 
     def rows_under(self, pixels: Box, stray: int = 0) -> Array:
-        left, top, right, bottom = self._projection.tiles_under(pixels).padded(stray, stray)
-        end_across, end_down = -(-right >> BLOCK_BITS), -(-bottom >> BLOCK_BITS)
-        blocks = Box(left >> BLOCK_BITS, top >> BLOCK_BITS, end_across, end_down).overlap(
-            self.range
-        )
-        if not blocks.area:
+        """The rows of the blocks under a box, or within `stray` tiles of it."""
+        left, top, right, bottom = self._projection.tiles_under(pixels)
+        if right + stray <= 0 or bottom + stray <= 0:
             return np.zeros(0, np.int32)
-        rows = self.rows_in(blocks)
-        stained: Array = rows[rows > 0]
+        rows = self._rows[
+            max(0, top - stray >> BLOCK_BITS) : (bottom + stray - 1 >> BLOCK_BITS) + 1,
+            max(0, left - stray >> BLOCK_BITS) : (right + stray - 1 >> BLOCK_BITS) + 1,
+        ].ravel()
+        stained: Array = rows[rows.astype(bool)]
         return stained

@@ -36,7 +36,7 @@ class Journal:
         self.revision += 1
 
     def since(self, revision: int) -> list[Entry] | None:
-        """The changes after a revision, in no set order, or None if they are forgotten."""
+        """The changes after a revision, newest first, or None if they are forgotten."""
         missed = self.revision - revision
         if missed > len(self._entries):
             return None

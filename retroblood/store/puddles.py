@@ -33,7 +33,7 @@ def radius_of(amount: float) -> float:
 
 
 def skirt_of(amount: int) -> float:
-    return min(_RADII[amount] * SKIRT, _LONGEST_SKIRT)
+    return _SKIRTS[amount]
 
 
 def amount_within(radius: float) -> int:
@@ -203,8 +203,11 @@ class Puddles:
 
     def box_of(self, splash: Splash) -> Box:
         """The map pixels that a splash's bump can reach."""
-        x, y, reach = splash.x, splash.y, skirt_of(splash.amount)
-        across, down = int(reach * self.unit[0]) + 2, int(reach * self.unit[1]) + 2
+        x, y, amount, _, _ = splash
+        across, down = (
+            int(_SKIRTS[amount] * self.unit[0]) + 2,
+            int(_SKIRTS[amount] * self.unit[1]) + 2,
+        )
         return Box(x - across, y - down, x + across + 1, y + down + 1)
 
     def near(self, box: Box, shown_only: bool = False) -> Iterator[Puddle]:
@@ -227,3 +230,4 @@ def _place(puddle: Puddle) -> tuple[int, int]:
 
 
 _RADII = [radius_of(amount) for amount in range(FULL + 1)]
+_SKIRTS = [min(radius * SKIRT, _LONGEST_SKIRT) for radius in _RADII]

@@ -1,0 +1,75 @@
+"""The drops' stamps as one view needs them: at its scale, in its colours and in its memory."""
+
+import numpy as np
+
+from retroblood.arrays import Array
+from retroblood.render import droplets
+from retroblood.render.raster import Scale
+from retroblood.render.shading import Shader
+from retroblood.store.shapes import RADII, SIZE_RATIO
+
+BITS = 6  # of a pixel's fractions, and of a tick's: whole numbers move exactly with the camera
+PAD = 320  # pixels before the view in `columns` and `rows`
+_OUTSIDE = -(1 << 40)
+_SMALLEST = -24  # the size of the finest drop that a preset can make
+_USUAL = 7
+_STREAK_TICKS = 0.8  # a streak is as long as the drop flies in this much of a tick
+_PLUMP = 0.03  # tiles: larger drops are drawn little larger, or they would read as fruit
+_TAILS = np.float32(-droplets.TAIL_STEPS), np.float32(droplets.TAIL_STEPS)
+_TAILS_ACROSS = np.array(2 * droplets.TAIL_STEPS + 1, np.intp)
+_FIRST_SIZE = np.array(_SMALLEST, np.float32)
+
+
+def _offsets(length: int, step: int) -> Array:
+    """Of each pixel along one side of a view. Any sum with one outside the view is negative."""
+    offsets = np.full(PAD + length + 1, _OUTSIDE, np.intp)
+    offsets[PAD:-1] = np.arange(length) * step
+    return offsets
+
+
+class DropStamps:
+    def __init__(
+        self,
+        across: float,
+        scale: Scale,
+        steps: tuple[int, int],
+        size: tuple[int, int],
+        shader: Shader,
+    ) -> None:
+        pixels = across * (scale[0] * scale[1]) ** 0.5
+        self.fractions = np.array(scale, np.float32)[:, None] * (1 << BITS)
+        if scale[0] == scale[1]:
+            self.fractions = self.fractions[0].reshape(())
+        radii = RADII[0] * SIZE_RATIO ** (np.arange(_SMALLEST, 32) + 0.5)
+        radii = np.minimum(radii, _PLUMP + 0.27 * (radii - _PLUMP)) * pixels
+        cuts = (droplets.DIAMETERS[1:] + droplets.DIAMETERS[:-1]) / 2
+        self._drawn = drawn = cuts.searchsorted(2 * radii + 0.3)
+        self._per_step = (-_STREAK_TICKS / droplets.STEP[drawn] / (1 << BITS)).astype(np.float32)
+        self._tailless = drawn * droplets.TAILS + droplets.TAILS // 2
+        # Stamps are listed a chunk at a time, which is several times quicker than by the pixel.
+        self.chunk = np.array(4 if pixels < 48 else 8, np.intp)
+        self.usual_pixels = int(droplets.DIAMETERS[drawn[_USUAL - _SMALLEST]] ** 2 + 4)
+        self.columns, self.rows = _offsets(size[0], steps[1]), _offsets(size[1], steps[0])
+        self.steps, self._shader = steps, shader
+        self._largest = -1
+
+    def choose(self, size: Array, step: Array) -> Array:
+        """The stamp for each drop, from its size and how far it goes in a tick."""
+        size = (size - _FIRST_SIZE).astype(np.intp)
+        if (largest := size.item(size.argmax())) > self._largest or self._largest < 0:
+            self._make_up_to(max(largest, 0))
+        tail = step * self._per_step.take(size, mode="clip")
+        tail = tail.clip(*_TAILS, out=tail).astype(np.intp)
+        stamp: Array = self._tailless.take(size, mode="clip")
+        stamp += tail[0]
+        stamp += tail[1] * _TAILS_ACROSS
+        return stamp
+
+    def _make_up_to(self, size: int) -> None:
+        self._largest, drawn = size, int(self._drawn.take(size, mode="clip"))
+        self.ends, self.counts, x, y, self.parts = droplets.droplets_up_to(drawn, int(self.chunk))
+        self.places = np.array([x, y], np.int32)
+        self.offsets = y * self.steps[0] + x * self.steps[1]
+        self.inks = self._shader.drops.take(self.parts)
+        reach = np.maximum.reduceat(abs(self.places).max((0, 2)), self.ends - self.counts)
+        self.reach = (reach << BITS).astype(np.float32)
