@@ -21,6 +21,7 @@ _X, _Y, _KIND, _CARRY_X, _CARRY_Y, _COUNT, _VOLUME = range(7)
 _LOWS, _HIGHS = slice(7, 12), slice(12, 17)
 Spray = tuple[float, ...]
 _RADIANS = math.pi / 180
+_ONE, _HALF = np.array(1.0), np.array(0.5)  # numpy takes twice as long over a plain number
 _PARCEL = 4  # units: a thin spray puts its blood in a few drops, since each such costs more to land
 _BACK_WALL_SHARE = 0.35  # in side view, of the drops that also travel towards the back wall
 
@@ -29,7 +30,7 @@ class Sprays:
     def __init__(self, store: Store, dice: np.random.Generator) -> None:
         self._store, self._dice = store, dice
         across, down = store.level.projection.unit
-        self._pixels = np.array([[across], [down]])
+        self._pixels = np.array(across if across == down else [[across], [down]])
         self._squash = across / down
         self.waiting: deque[Spray] = deque()
         self.delayed: list[tuple[int, Spray]] = []
@@ -164,23 +165,24 @@ class Sprays:
         each = sprays.repeat([int(spray[_COUNT]) for spray in waiting], 1)
         rolls = self._dice.random((5, each.shape[1]))
         towards_back = rolls[2].copy() if self._store.level.view == "side" else None
-        rolls[4] *= 1 - 0.5 * rolls[1] ** 3  # the quickest drops are never the big ones
-        rolls[4] *= rolls[4] * rolls[4]  # most are fine
+        speed, size = rolls[1], rolls[4]
+        size *= _ONE - speed * speed * speed * _HALF  # the quickest drops are never the big ones
+        size *= size * size  # most are fine
         rolls *= each[_HIGHS]
         rolls += each[_LOWS]
-        angle, speed, _, lift, size = rolls
-        velocity = np.empty((2, len(angle)))
-        np.cos(angle, out=velocity[0])
-        np.sin(angle, out=velocity[1])
+        velocity = np.empty((2, len(size)))
+        np.cos(rolls[0], out=velocity[0])
+        np.sin(rolls[0], out=velocity[1])
         velocity *= speed
         velocity *= self._pixels
-        drops = np.zeros((FIELDS, len(angle)), np.float32)
+        velocity += each[_CARRY_X : _CARRY_Y + 1]
+        drops = np.zeros((FIELDS, len(size)), np.float32)
         drops[X : Y + 1], drops[KIND] = each[_X : _Y + 1], each[_KIND]
-        drops[VX : VY + 1], drops[SIZE] = velocity + each[_CARRY_X : _CARRY_Y + 1], size_for(size)
+        drops[VX : VY + 1], drops[SIZE] = velocity, size_for(size)
         if towards_back is None:
             drops[Z : VZ + 1 : VZ - Z] = rolls[2:4] * self._store.rise
         else:
-            drops[VY] -= lift * self._store.rise
+            drops[VY] -= rolls[3] * self._store.rise
             # Here Z is the way to the back wall, which only some drops cover.
             drops[Z], drops[VZ] = 1, (-2.6 - 22 * towards_back) * (towards_back < _BACK_WALL_SHARE)
         _deal_units(drops[UNITS], waiting)

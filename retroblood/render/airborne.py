@@ -17,7 +17,7 @@ from retroblood.render.shading import DROP_SHADES, Shader
 from retroblood.store.store import Store
 
 _MOST_SPARE = 64  # pixels that the camera can move within a tick without its work being redone
-_FEW = 6000  # pixels of drops, which cost less to clip one by one than to sort out first
+_FEW = 10_000  # pixels of drops, which cost less to clip one by one than to sort out first
 _FAR = np.float32(-1 << 16 + BITS), np.float32(1 << 16 + BITS)  # further, a place would overflow
 # Arrays, because numpy takes twice as long over a plain number.
 _FRACTION, _TWO_FRACTIONS = np.array(BITS, np.int32), np.array(2 * BITS, np.int32)

@@ -81,10 +81,10 @@ class Field:
 
     def follow_closely(self, view: Box) -> tuple[Change | None, Specks | None]:
         """Like `follow`, but marks that come and go are given by the pixel, which is less work."""
+        if self.generation and self.strips.claims > self._sweep_at:
+            self._sweep()
         if not self._catch_up(view, 2 * _LEAD):  # a painted picture pays nothing for its size
             return None, None
-        if self.strips.claims > self._sweep_at:
-            self._sweep()
         if not self._swapped:
             return self._settle(), None
         slots, cells = self._swapped
@@ -100,6 +100,8 @@ class Field:
         now = store.journal.revision, store.level.terrain.revision, drawn_time(store.clock.now)
         shown = self.window.encloses(view) and not self._fresh
         if shown and now == self._seen:
+            if self.strips.cramped:
+                self.strips.make_room()
             return False
         (revision, terrain, time), self._seen, self._swapped = self._seen, now, None
         entries = store.journal.since(revision) if self.generation else None
@@ -154,8 +156,9 @@ class Field:
     def _sweep(self) -> None:
         """Strips that specks have left clean keep their slots until here."""
         strips, planes = self.strips, self.strips.planes
-        stained = any_lane((planes["marks"][: strips.size] | planes["pools"][: strips.size]) != 0)
-        self._touched.append((~stained & (planes["place"][: strips.size] != FREED)).nonzero()[0])
+        keys = planes["marks"][: strips.size] | planes["pools"][: strips.size]
+        stained = any_lane(keys.astype(bool))
+        strips.release((~stained & (planes["place"][: strips.size] != FREED)).nonzero()[0])
         self._sweep_at = strips.claims + _SWEEP_AFTER + 4 * int(np.count_nonzero(stained))
 
     def _restart(self, view: Box) -> None:

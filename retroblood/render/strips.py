@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from retroblood.arrays import Array, counting, grown
+from retroblood.arrays import Array, counting
 from retroblood.box import Box
 
 STRIP_BITS = 3
@@ -53,7 +53,8 @@ class Strips:
     def __init__(self, box: Box) -> None:
         self.box, self.columns = box, box.width >> STRIP_BITS
         self.planes: dict[str, Array] = {"place": np.full(_FIRST_SLOTS, FREED)}
-        self.size = 1
+        self.size, self._room = 1, _FIRST_SLOTS
+        self.cramped: list[str] = []  # planes that will soon be too short
         self.numbering = 0  # goes up when slots or places change their meaning
         self.claimed: list[tuple[Array, Array]] = []  # slots and places, until it is cleared
         self.claims = 0
@@ -62,8 +63,7 @@ class Strips:
         self._spare = _NONE
 
     def add_plane(self, name: str, dtype: Any, lanes: bool = True) -> None:
-        slots = len(self.planes["place"])
-        self.planes[name] = np.zeros((slots, STRIP) if lanes else slots, dtype)
+        self.planes[name] = np.zeros((self._room, STRIP) if lanes else self._room, dtype)
 
     @property
     def is_wasteful(self) -> bool:
@@ -115,13 +115,25 @@ class Strips:
         if more := len(places) - len(slots):
             slots = np.concatenate((slots, counting(more) + self.size))
             self.size += more
-            if self.size > len(self.planes["place"]):
-                for name, plane in self.planes.items():
-                    self.planes[name] = grown(plane, self.size + self.size // 2)
+            if self.size > self._room - self._room // 4:
+                self._room = max(2 * self._room, self.size + self.size // 2)
+                self.cramped = list(self.planes)
+            while self.size > self._least_room():
+                self.make_room()
         self._slot_at[places] = slots
         self.planes["place"][slots] = places
         self.claimed.append((slots, places))
         self.claims += len(slots)
+
+    def _least_room(self) -> int:
+        return min(len(self.planes[name]) for name in self.cramped) if self.cramped else self._room
+
+    def make_room(self) -> None:
+        """Enlarge one of the `cramped` planes. Together they would make a frame slow."""
+        name = self.cramped.pop()
+        plane = self.planes[name]
+        self.planes[name] = np.zeros((self._room, *plane.shape[1:]), plane.dtype)
+        self.planes[name][: len(plane)] = plane
 
     def wipe(self, plane: str, slots: Array) -> None:
         items = as_items(self.planes[plane])

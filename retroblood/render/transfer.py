@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from retroblood.arrays import Array, batches
+from retroblood.arrays import Array, batches, counting
 from retroblood.box import NOWHERE, Box
 from retroblood.render.frame import Frame
 from retroblood.render.pixels import Pixels, rows_of
 from retroblood.render.strips import STRIP, STRIP_BITS, Strips, any_in_row, as_items
 
 _ASIDE = -(1 << 40)  # as a start: not in the columns of whole strips
-
 _BATCH = 8192  # strips
 _NONE = np.zeros(0, np.intp)
 _Part = tuple[Array, slice]
@@ -33,17 +32,14 @@ class Transfer:
         """These slots may have new places."""
         self._moved.append(slots)
 
-    def _find_starts(self, slots: Array | slice) -> None:
+    def _find_starts(self, slots: Array | slice, row_step: int) -> None:
         """Where strips lie among the surface's elements, but for the camera."""
-        strips, (_, first, count, row_step, column_step) = self._strips, self._layout
+        strips = self._strips
         places = strips.planes["place"][slots]
         rows = places // strips.columns
-        columns = places - rows * strips.columns - first
-        aside = columns.view(np.uint64) >= count
-        aside |= places < 0
-        rows *= row_step
-        rows += columns if column_step == 1 else columns * column_step
-        rows[aside] = _ASIDE
+        columns = places - rows * strips.columns
+        rows *= row_step  # a freed slot's is before the first
+        rows += self._column_starts.take(columns, mode="wrap")
         strips.planes["start"][slots] = rows
 
     def _locate(self, view: Box, row_step: int, column_step: int) -> None:
@@ -54,19 +50,19 @@ class Transfer:
         layout = strips.numbering, first, count, row_step, column_step
         if layout != self._layout:
             self._layout, self._moved = layout, [slice(strips.size)]
+            self._column_starts = np.full(strips.columns, _ASIDE, np.intp)
+            self._column_starts[first : first + count] = counting(count) * column_step
         elif view == self._view and not self._moved:
             return
         for slots in self._moved:
-            self._find_starts(slots)
+            self._find_starts(slots, row_step)
         self._view, self._moved = view, []
         self._index = strips.planes["start"][: strips.size] - (top - strips.box.top) * row_step
         self._length = count and (bottom - top - 1) * row_step + (count - 1) * column_step + 1
         grid = strips.grid(view)
-        skipped = int(left != inner_left)
-        ends = (
-            ((0, grid.item(0, skipped)), (-1, grid.item(-1, skipped + count - 1))) if count else ()
-        )
-        self._ends = [(end, slot) for end, slot in ends if slot > 0]
+        if count:
+            skipped = int(left != inner_left)
+            self._ends = grid.item(0, skipped), grid.item(-1, skipped + count - 1)
         self._cuts = []
         if left != inner_left:
             self._note_cut(grid[:, 0], left, min(inner_left, right))
@@ -109,11 +105,10 @@ class Transfer:
         return np.concatenate(found or [_NONE])
 
     def _fetch(self, index: Array) -> Array:
-        runs = self._runs
-        # `take` would first copy every one of the elements that overlap.
-        return (
-            runs[index.clip(0, len(runs) - 1)] if self._overlap else runs.take(index, mode="clip")
-        )
+        if self._overlap:  # `take` would first copy every element
+            return self._runs[index.clip(0, len(self._runs) - 1)]
+        fetched: Array = self._runs.take(index, mode="clip")
+        return fetched
 
     def write(self, shaded: Array) -> None:
         """Put a plane's strips where the last `read` found them."""
@@ -126,8 +121,9 @@ class Transfer:
             else:
                 runs.put(self._index, items, mode="clip")
             ends[:] = clean
-            for end, slot in self._ends:
-                runs[end] = items[slot]
+            for end, slot in zip((0, -1), self._ends, strict=True):
+                if slot > 0:
+                    runs[end] = items[slot]
         for on_surface, in_plane in self._cuts:
             self._rows[on_surface] = shaded[in_plane]
 

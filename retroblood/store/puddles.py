@@ -70,7 +70,6 @@ class Puddles:
         across, down = level.projection.unit
         self.unit = across, down * (LEDGE_DEPTH if level.view == "side" else 1)
         self.amount = np.zeros(level.size[::-1], np.uint8)
-        self._amounts = self.amount.data  # the quickest way to write one
         self.color = np.zeros(level.size[::-1], np.uint8)
         self.tiles: dict[tuple[int, int], Puddle] = {}
         self.by_row: dict[int, dict[tuple[int, int], Puddle]] = {}
@@ -142,7 +141,7 @@ class Puddles:
         return taken
 
     def fill(self, puddle: Puddle, units: int) -> None:
-        puddle.amount = self._amounts[puddle.v, puddle.u] = puddle.amount + units
+        puddle.amount = self.amount[puddle.v, puddle.u] = puddle.amount + units
         self._blocks.volume[puddle.row] += units
         self.crowded.add(puddle.row)
 
@@ -165,17 +164,21 @@ class Puddles:
         return puddle in self.unshown[self._blocks.phase[puddle.row] % _SHOW_EVERY]
 
     def show_due(self, tick: int) -> None:
-        """Repainting a pool for every drop would cost too much, so blocks take turns."""
-        due = self.unshown[tick % _SHOW_EVERY]
-        for puddle in due:
-            splash = puddle.splash
-            if (
-                splash is None
-                or puddle.amount - splash.amount > 2 + splash.amount // 16
-                or puddle.birth - splash.birth > DRY // 8
-            ):
-                self.show(puddle)
-        due.clear()
+        """Repainting a pool for every drop would cost too much, so blocks take turns.
+
+        Only odd ticks have turns, since a fight's drops land on the even ones.
+        """
+        first = tick % _SHOW_EVERY - 1
+        for due in self.unshown[first : first + 2] if tick % 2 else ():
+            for puddle in due:
+                splash = puddle.splash
+                if (
+                    splash is None
+                    or puddle.amount - splash.amount > 2 + splash.amount // 16
+                    or puddle.birth - splash.birth > DRY // 8
+                ):
+                    self.show(puddle)
+            due.clear()
 
     def show(self, puddle: Puddle) -> None:
         splash = Splash(puddle.x, puddle.y, puddle.amount, puddle.kind, puddle.birth & SHOWN_BIRTH)
