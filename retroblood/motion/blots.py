@@ -44,7 +44,7 @@ _STRETCH_CUTS = np.sqrt(shapes.BLOT_STRETCHES[1:] * shapes.BLOT_STRETCHES[:-1])
 _BULKS = np.maximum(np.rint((shapes.RADII / _BULK_RADIUS) ** 2), 1).astype(np.int32)
 _RADII = np.sqrt(np.arange(_BULKS[LARGEST_BLOT] + 1).clip(1)) * _BULK_RADIUS
 _SIZES: list[int] = np.rint(shapes.size_for(_RADII)).astype(int).tolist()  # by bulk
-_TIE_BREAKS = 1009 ** np.arange(FIELDS) % 1_000_003
+_TIE_BREAKS = np.array([pow(1009, field, 1_000_003) for field in range(FIELDS)], np.int64)
 _OUT = np.pad(shapes.FACING_STEPS.T, ((0, 0), (0, 4)))  # from a solid, then from the back wall
 
 

@@ -1,12 +1,13 @@
 """What is cached or skipped near walls, each against a slow and obvious way."""
 
+import io
 import itertools
 from collections import Counter
 
 import numpy as np
 import pytest
 from playing import play
-from surface_scenes import cave
+from surface_scenes import cave, picture
 
 import retroblood as rb
 from retroblood.box import Box
@@ -175,3 +176,21 @@ def test_marks_that_came_and_went_cancel_one_for_one(variety):
     kept, added = without_fleeting(records, 120)
     assert counted(kept[:added]) == counted(records[:120]) - counted(records[120:])
     assert counted(kept[added:]) == counted(records[120:]) - counted(records[:120])
+
+
+def test_a_shower_on_ledges_goes_on_alike_without_what_was_remembered():
+    def shower(blood, ticks):
+        for tick in ticks:
+            kind = "green" if tick % 5 == 0 else None
+            blood.spray((200 + tick * 7 % 80, 90), count=30, volume=3, kind=kind)
+            blood.update(0.05)
+
+    played, loaded, file = cave(back_wall=True), cave(back_wall=True), io.BytesIO()
+    shower(played, range(61))
+    assert played.stats().runs > 5 and played.stats().drops > 64
+    played.save(file)
+    loaded.load(io.BytesIO(file.getvalue()))
+    for blood in (played, loaded):
+        shower(blood, range(61, 120))
+    assert (picture(played) == picture(loaded)).all()
+    assert (played.store.amount == loaded.store.amount).all()
