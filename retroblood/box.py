@@ -37,7 +37,7 @@ class Box(NamedTuple):
     def padded(self, x: int, y: int) -> "Box":
         return Box(self.left - x, self.top - y, self.right + x, self.bottom + y)
 
-    def overlap(self, other: tuple[int, int, int, int]) -> "Box":
+    def overlap(self, other: "Box") -> "Box":
         left, top, right, bottom = self
         x0, y0, x1, y1 = other
         return Box(  # max and min would take twice as long, and this is a hot path

@@ -11,7 +11,7 @@ from retroblood.box import Box
 from retroblood.level.rays import cast
 from retroblood.level.terrain import ABSORB, WALL
 from retroblood.render.raster import Raster
-from retroblood.store.clock import LONG_DRY, tint_of
+from retroblood.store.clock import BIRTH_SHIFT, LONG_DRY, tint_of
 from retroblood.store.puddles import FULL, VISIBLE, Splash, radius_of, skirt_of
 
 _UNREACHED = 2**31 - 1  # as a lag: older than any splash which does reach the pixel
@@ -57,6 +57,7 @@ class Bumps:
         self._raster = raster
         self._unit = tuple(side / raster.grain for side in raster.store.puddles.unit)
         self._made: dict[Splash, Bump] = {}
+        self._profiles: dict[int, tuple[Array, Array]] = {}
         self._sights: dict[tuple[int, int], Array | None] = {}
         self._revision = raster.store.level.terrain.revision
         self._largest = _profile(*self._unit, FULL)[0].shape
@@ -69,6 +70,7 @@ class Bumps:
             self._revision = store.level.terrain.revision
             made.clear()
             self._sights.clear()
+        self._fenced = store.level.terrain.used & _BARRIERS
         near = store.puddles.near(self._raster.map_under_art(art.padded(1, 1)), shown_only=True)
         grain, (rows, columns) = self._raster.grain, self._largest
         left, top, right, bottom = art
@@ -78,23 +80,27 @@ class Bumps:
         bumps = [made.get(splash) or self._make(splash) for splash in sorted(close)]
         return [b for b in bumps if b[0] < right and b[1] < bottom and b[2] > left and b[3] > top]
 
-    def _box(self, splash: Splash, shape: tuple[int, ...]) -> tuple[int, int, int, int]:
-        grain, (rows, columns) = self._raster.grain, shape
-        x, y = splash.x // grain - columns // 2, splash.y // grain - rows // 2
-        return x, y, x + columns, y + rows
-
     def _make(self, splash: Splash) -> Bump:
-        height, lag = _profile(*self._unit, _DRAWN_AMOUNTS[splash.amount])
-        box = self._box(splash, height.shape)
-        if self._raster.store.level.terrain.used & _BARRIERS:
-            widest = Box(*self._box(splash, self._largest))
-            if (place := splash[:2]) not in self._sights:
-                self._sights[place] = _in_sight(self._raster, splash, widest)
-            if (seen := self._sights[place]) is not None:
-                seen = seen[Box(*box).within(widest)]
-                height, lag = height * seen, np.where(seen, lag, _UNREACHED)
-        bump = self._made[splash] = Bump(*box, height, lag, tint_of(splash.birth, 0), splash.kind)
-        return bump
+        (x, y, amount, kind, birth), grain = splash, self._raster.grain
+        if (profile := self._profiles.get(amount)) is None:
+            profile = self._profiles[amount] = _profile(*self._unit, _DRAWN_AMOUNTS[amount])
+        height, lag = profile
+        rows, columns = height.shape
+        left, top = x // grain - columns // 2, y // grain - rows // 2
+        if self._fenced and (seen := self._sight_of(splash)) is not None:
+            most_rows, most_columns = self._largest
+            seen = seen[most_rows - rows >> 1 :, most_columns - columns >> 1 :][:rows, :columns]
+            height, lag = height * seen, np.where(seen, lag, _UNREACHED)
+        bump = left, top, left + columns, top + rows, height, lag, birth << BIRTH_SHIFT, kind
+        made = self._made[splash] = Bump._make(bump)
+        return made
+
+    def _sight_of(self, splash: Splash) -> Array | None:
+        if (place := splash[:2]) not in self._sights:
+            grain, (rows, columns) = self._raster.grain, self._largest
+            x, y = splash.x // grain - columns // 2, splash.y // grain - rows // 2
+            self._sights[place] = _in_sight(self._raster, splash, Box(x, y, x + columns, y + rows))
+        return self._sights[place]
 
 
 def _in_sight(raster: Raster, splash: Splash, box: Box) -> Array | None:

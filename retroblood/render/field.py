@@ -56,7 +56,7 @@ class Field:
         self._touched: list[Array] = []
         self._stainable = widened(raster.surface_under_art(raster.art_bounds))
         self._swapped: Laid | None = None
-        self._fresh = False
+        self._bare_sides = 0  # of a new window, which gets its lead a side at a time
 
     @property
     def terrain_revision(self) -> int:
@@ -98,7 +98,7 @@ class Field:
         """Returns whether there was anything to do."""
         store = self._store
         now = store.journal.revision, store.level.terrain.revision, drawn_time(store.clock.now)
-        shown = self.window.encloses(view) and not self._fresh
+        shown = self.window.encloses(view) and not self._bare_sides
         if shown and now == self._seen:
             if self.strips.cramped:
                 self.strips.make_room()
@@ -171,7 +171,7 @@ class Field:
         self._marks = MarkLayer(self.raster, self.strips)
         self._pools = PoolLayer(self.raster, self.strips)
         self._set_window(widened(view))
-        self._fresh = True  # its lead waits for the next frame, since this one is slow enough
+        self._bare_sides = 4
         self._expose(self.window)
 
     def _set_window(self, window: Box) -> None:
@@ -185,8 +185,9 @@ class Field:
 
     def _grow(self, view: Box, lead: int) -> None:
         old = self.window
-        if self._fresh:
-            self._fresh, view = False, view.padded(STRIP, 1)
+        if self._bare_sides:
+            self._bare_sides = side = self._bare_sides - 1
+            view = Box(*view[:side], view.padded(STRIP, 1)[side], *view[side + 1 :])
         window = Box(
             old.left if old.left <= view.left else view.left - lead,
             old.top if old.top <= view.top else view.top - lead,

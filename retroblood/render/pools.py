@@ -59,7 +59,8 @@ def _summed(frame: Box, bumps: list[Bump]) -> tuple[Array, Array]:
     for x0, y0, x1, y1, height, lag, birth, _ in bumps:
         if x0 < left or y0 < top or x1 > right or y1 > bottom:
             x, y = x0, y0
-            x0, y0, x1, y1 = frame.overlap((x0, y0, x1, y1))
+            x0, x1 = x0 if x0 > left else left, x1 if x1 < right else right
+            y0, y1 = y0 if y0 > top else top, y1 if y1 < bottom else bottom
             if x0 >= x1 or y0 >= y1:
                 continue
             own = slice(y0 - y, y1 - y), slice(x0 - x, x1 - x)

@@ -87,14 +87,9 @@ class Transfer:
         self._runs, self._overlap, index = runs[: self._length], column_step > 1, self._index
         found = []
         if self._length:
-            words = held.view(np.uint64)
-            unequal = np.empty(words.shape, bool)
-            for part in batches(len(index), _BATCH):  # so that what is read stays in the cache
-                seen = self._fetch(index[part]).view(np.uint64).reshape(-1, words.shape[1])
-                np.not_equal(seen, words[part], out=unequal[part])
-            changed = any_in_row(unequal)
-            changed |= wanted
-            changed &= index.view(np.uint64) < self._length
+            changed = index.view(np.uint64) < self._length
+            if np.count_nonzero(wanted) < len(wanted):
+                changed &= self._differing(held) | wanted
             found.append(slots := changed.nonzero()[0])
             as_items(held).put(slots, self._fetch(index.take(slots)))
         if self._cuts:
@@ -103,6 +98,14 @@ class Transfer:
                 held[in_plane] = self._rows[on_surface]
                 found.append(in_plane[0])
         return np.concatenate(found or [_NONE])
+
+    def _differing(self, held: Array) -> Array:
+        words = held.view(np.uint64)
+        unequal = np.empty(words.shape, bool)
+        for part in batches(len(words), _BATCH):  # so that what is read stays in the cache
+            seen = self._fetch(self._index[part]).view(np.uint64).reshape(-1, words.shape[1])
+            np.not_equal(seen, words[part], out=unequal[part])
+        return any_in_row(unequal)
 
     def _fetch(self, index: Array) -> Array:
         if self._overlap:  # `take` would first copy every element
