@@ -187,7 +187,7 @@ class Field:
         old = self.window
         if self._bare_sides:
             self._bare_sides = side = self._bare_sides - 1
-            view = Box(*view[:side], view.padded(STRIP, 1)[side], *view[side + 1 :])
+            view = Box._make((*view[:side], view.padded(STRIP, 1)[side], *view[side + 1 :]))
         window = Box(
             old.left if old.left <= view.left else view.left - lead,
             old.top if old.top <= view.top else view.top - lead,

@@ -108,9 +108,11 @@ class Transfer:
         return any_in_row(unequal)
 
     def _fetch(self, index: Array) -> Array:
+        runs = self._runs
         if self._overlap:  # `take` would first copy every element
-            return self._runs[index.clip(0, len(self._runs) - 1)]
-        fetched: Array = self._runs.take(index, mode="clip")
+            fetched: Array = runs[index.clip(0, len(runs) - 1)]
+        else:
+            fetched = runs.take(index, mode="clip")
         return fetched
 
     def write(self, shaded: Array) -> None:
