@@ -125,7 +125,8 @@ class Field:
     def _codes(self, index: Array, items: Callable[[Array], Array]) -> Array:
         """The codes of slots or of cells, as `items` divides a plane. Notes how wet they are."""
         planes = self.strips.planes
-        marks, pools = items(planes["marks"]).take(index), items(planes["pools"]).take(index)
+        marks = items(planes["marks"]).take(index, mode="wrap")
+        pools = items(planes["pools"]).take(index, mode="wrap")
         keys = topmost(marks.view(np.int32), pools.view(np.int32), len(self._store.kinds) > 1)
         wet, noted = wetness(keys, self._seen[2]), items(planes["wetness"])
         noted[index] = wet.view(noted.dtype)
@@ -159,12 +160,12 @@ class Field:
         keys = planes["marks"][: strips.size] | planes["pools"][: strips.size]
         stained = any_lane(keys.astype(bool))
         strips.release((~stained & (planes["place"][: strips.size] != FREED)).nonzero()[0])
-        self._sweep_at = strips.claims + _SWEEP_AFTER + 4 * int(np.count_nonzero(stained))
+        self._sweep_at = strips.claims + max(_SWEEP_AFTER, int(np.count_nonzero(stained)) // 2)
 
     def _restart(self, view: Box) -> None:
         self.generation += 1
         self.box = box_round(view, self.view_size)
-        self._sweep_at = 4 * _SWEEP_AFTER
+        self._sweep_at = 2 * _SWEEP_AFTER
         self._gutter = MarkLayer.gutter_for(self.raster)
         self.strips = Strips(self.box.padded(self._gutter, 0))
         self.strips.add_plane("wetness", np.uint8)

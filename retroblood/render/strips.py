@@ -116,7 +116,7 @@ class Strips:
             slots = np.concatenate((slots, counting(more) + self.size))
             self.size += more
             if self.size > self._room - self._room // 4:
-                self._room = max(2 * self._room, self.size + self.size // 2)
+                self._room = self.size + self.size * 3 // 4
                 self.cramped = list(self.planes)
             while self.size > self._least_room():
                 self.make_room()
