@@ -17,7 +17,7 @@ from retroblood.render.raster import Raster
 from retroblood.render.relief import Relief, relief_of
 from retroblood.render.shading import Shader
 from retroblood.render.views import Views
-from retroblood.render.warming import common_on_walls
+from retroblood.render.warming import common_shapes
 
 _MAX_SHADERS = 8
 
@@ -43,8 +43,7 @@ class Painter:
     def warm(self) -> None:
         """Make the textures and stamps now, while the game is loading its level anyway."""
         raster = Raster(self.store, (1.0, 1.0))
-        raster.stamps.warm()
-        for batch in common_on_walls(self.store.level, raster.unit[0]):
+        for batch in common_shapes(self.store.level, raster.unit[0]):
             raster.stamps.make_exactly(batch)
         _ = raster.noise
 

@@ -11,8 +11,8 @@ from retroblood.store import shapes
 
 _MAX_PIXELS = 1 << 21  # past this the stamps are forgotten and made again
 _BATCH_PIXELS = 1 << 13
-_WARM_RADIUS = 5  # pixels: stars up to this size are cheap enough to make in advance
-_KIN_RADIUS = 7
+_KIN_RADIUS = 7  # pixels
+_POSES = np.arange(256)
 _OFFSET = 1 << 11
 
 
@@ -28,14 +28,6 @@ class Stamps:
         self._reach = np.zeros(shapes.SHAPES, np.int32)
         self._flat: dict[int, Array] = {}
         self._used = 0
-
-    def warm(self) -> None:
-        """Make the common stars now, so that the first fight does not stutter."""
-        sizes = np.arange(0, shapes.LARGEST_STAR + 1, 2)
-        sizes = sizes[shapes.RADII[sizes] * self._across <= _WARM_RADIUS]
-        poses = np.arange(256)
-        for size in sizes:  # one at a time, which keeps the peak of memory low
-            self.counts(shapes.shape_of(shapes.STAR, size, poses[poses >> 4 & 7 < 4]))
 
     def make_exactly(self, shape: Array) -> None:
         """Make any of some stamps that are missing, and none of their kin."""
@@ -85,8 +77,11 @@ class Stamps:
         """Making a batch costs little more than making one, so small stamps bring their like."""
         family, size = shapes.family_of(missing), shapes.size_of(missing)
         small = (shapes.RADII[size] * self._across <= _KIN_RADIUS) | (family == shapes.TRAIL)
-        small &= (family != shapes.STAR) | (shapes.RADII[size] * self._across > _WARM_RADIUS)
-        kin = (missing[small, None] & ~0xFC | np.arange(0, 256, 4)).ravel()
+        stars = family == shapes.STAR  # theirs have the same stretch, since few are long
+        kin = np.append(
+            missing[small & ~stars, None] & ~0xFC | _POSES[::4],
+            missing[small & stars, None] & ~0x8F | _POSES[_POSES & 0x70 == 0],
+        )
         return np.unique(np.concatenate([missing, kin[self._count.take(kin) < 0]]))
 
     def _make(self, missing: Array) -> None:

@@ -1,4 +1,4 @@
-"""The marks that a fight soon makes on walls. Making their stamps late costs a stutter each."""
+"""The marks that a fight soon makes. Making their stamps late costs a stutter each."""
 
 from collections.abc import Iterator
 
@@ -7,11 +7,17 @@ import numpy as np
 from retroblood.arrays import Array
 from retroblood.level import Level
 from retroblood.store import shapes
-from retroblood.store.shapes import BLOT, CRUST, TRAIL
+from retroblood.store.shapes import BLOT, CRUST, STAR, TRAIL
 
 # Pixels. Larger stamps would hold up the level's start for too long.
 _LARGEST_RADIUS, _LARGEST_ROUND_RADIUS, _LARGEST_TILE = 10, 17, 48
 _LONGEST_STREAK, _LARGEST_USUAL, _FEET = 18, 25, slice(18, 23)  # sizes
+_STARS = (
+    (0, 11, 5),
+    (12, 15, 4),
+    (16, 19, 3),
+    (20, 21, 2),
+)  # sizes, and how many stretches are usual
 _POSES = np.arange(256)
 
 
@@ -20,8 +26,16 @@ def _all(family: int, sizes: Array, poses: Array) -> Array:
     return every
 
 
-def common_on_walls(level: Level, across: float) -> Iterator[Array]:
+def common_shapes(level: Level, across: float) -> Iterator[Array]:
     """Batches of shapes, for a tile `across` pixels long."""
+    for first, end, stretches in _STARS if level.view != "side" else ():
+        sizes = np.arange(first, end, 2)
+        sizes = sizes[shapes.RADII[sizes] * across <= _LARGEST_ROUND_RADIUS]
+        yield _all(STAR, sizes, stretches > _POSES >> 4 & 7)
+    yield from _on_walls(level, across)
+
+
+def _on_walls(level: Level, across: float) -> Iterator[Array]:
     side, low, slope = level.view == "side", _POSES & 3, shapes.slope_of(_POSES)
     if not (side or level.wall_height):
         return
