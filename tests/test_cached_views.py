@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pygame
 import pytest
-from arena import FORMATS, fight, floor_of, picture, reloaded, stored, surface_of
+from arena import FORMATS, fight, floor_of, picture, reloaded, stain_mask, stored, surface_of
 from playing import CRYPT, LIGHTS, VIEWS, pixels, play
 
 import retroblood as rb
@@ -112,3 +112,15 @@ def test_drops_are_clipped_exactly_whatever_the_cameras_pace():
         if frame % 3 == 2:
             blood.draw_drops(whole, camera - 200)
             assert stored(part) == stored(whole.subsurface((200, 200, 90, 70)))
+
+
+@pytest.mark.parametrize("pixel_size", [1, 2])
+def test_no_stain_lies_above_a_level_that_has_a_wall_height_but_no_walls(pixel_size):
+    level = rb.Level((8, 8), 32, wall_height=20)
+    blood = rb.Blood(level, seed=1, config=rb.Config(pixel_size=pixel_size))
+    for x in (5, 128, 250):
+        blood.kill((x, 2))
+    play(blood, 6)
+    stained = stain_mask(blood, (0, -30))
+    assert stained[30].any()
+    assert not stained[:30].any()

@@ -18,7 +18,8 @@ KEY = 2  # a pixel is a row of (x, y, key, 0)
 
 def shows_only_floor(level: Level, box: Box) -> bool:
     """Whether clipping to the level's bounds is all that a box of map pixels needs."""
-    if level.view == "top-down" and not level.terrain.used & (WALL | ABSORB):
+    above = level.wall_height and box.top < level.terrain.bounds.top  # where only walls can show
+    if level.view == "top-down" and not (above or level.terrain.used & (WALL | ABSORB)):
         return True
     return level.faces.all_ground(box)
 
