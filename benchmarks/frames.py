@@ -59,7 +59,7 @@ def views():
         print(f"A fight at {size[0]}x{size[1]}, and its ratio to top-down draw_stains")
         for name, options in VIEWS.items():
             plain, other = means(Stage(size).soak().frame, Stage(size, **options).soak().frame)
-            report(name, other, "ms", other / plain, None if name == "24-bit" else 2)
+            report(name, other, "ms", other / plain, 2)
 
 
 def _pools(stage):
@@ -151,6 +151,20 @@ def _first_frame(stage, draw):
     stage.blood.load(io.BytesIO(file.getvalue()))
 
 
+def _slowest_of_a_walk(way):
+    stage = Stage(HD, span=4)
+    x, y = stage.home
+    for screens in (1, 0, -1):
+        stage.home = x + screens * HD[0], y
+        stage.soak(0.15)
+    stage = stage.use_backdrop() if way == "backdrop" else stage
+    times = []
+    for step in range(0, 2 * HD[0], 4):
+        stage.home = x - HD[0] + step, y
+        times.append(milliseconds(stage.draw))
+    return max(times[1:])
+
+
 def spikes():
     print("The frame after a change, in a room 15% soaked, in mean frames of flat circles")
     (circles,) = means(Circles(HD).frame)
@@ -171,6 +185,8 @@ def spikes():
                 change(stage, draw)
                 times.append(milliseconds(draw))
             report(f"{name}, {way}", np.median(times), "ms", np.median(times) / circles, 12)
+        slowest = _slowest_of_a_walk(way)
+        report(f"slowest of a long walk, {way}", slowest, "ms", slowest / circles, 12)
 
 
 def _bleed_off_screen(stage, kills):
@@ -194,7 +210,9 @@ def scaling():
 
     ours, blit = means(idle, lambda: screen.blit(stage.floor, (-5, -5)))
     report("no blood, against one blit", ours, "ms", ours / blit, 0.1)
-    ours, theirs = means(lambda: blood.spray((99, 99), (1, 0), count=25), circles.spray, count=90)
+    sprays = partial(blood.spray, (99, 99), (1, 0), count=25), circles.spray
+    # The median, because one garbage collection outweighs all of these together.
+    ours, theirs = np.median([[milliseconds(spray) for spray in sprays] for _ in range(150)], 0)
     report("one spray, against the circles' 25 drops", ours, "ms", ours / theirs, 1)
     small, large = means(Stage(HD).soak().frame, Stage(HD, span=2 * math.sqrt(10)).soak().frame)
     report("ten times the level's area", large, "ms", large / small, 1.1)

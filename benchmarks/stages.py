@@ -12,6 +12,7 @@ import retroblood as rb
 from retroblood.assets import PALETTES
 
 DT = 1 / 60
+_BORDER = 100  # pixels of map round the screen, for the camera to sway over
 SPRAYS_A_FRAME = 0.33  # of 25 drops each: about 300 in the air
 
 
@@ -24,17 +25,25 @@ def stone(size, depth=32):
     return image if depth == 8 else image.convert(depth)
 
 
+def _map_round(size, depth=32):
+    return stone((size[0] + 2 * _BORDER, size[1] + 2 * _BORDER), depth)
+
+
+def _sway(frames):
+    return int(70 * math.sin(frames / 45)), int(50 * math.sin(frames / 70))
+
+
 class Circles:
     """What games do without the library: a list of particles, and an overlay where they land."""
 
     def __init__(self, size):
-        self.screen, self.floor = pygame.Surface(size, depth=32), stone(size)
-        self.overlay = pygame.Surface(size, pygame.SRCALPHA)
+        self.screen, self.floor = pygame.Surface(size, depth=32), _map_round(size)
+        self.overlay, self.frames = pygame.Surface(self.floor.size, pygame.SRCALPHA), 0
         self.dice, self.particles, self.owed = random.Random(1), [], 0.0
 
     def spray(self):
         roll = self.dice.uniform
-        x, y = roll(0, self.screen.width), roll(0, self.screen.height)
+        x, y = _BORDER + roll(0, self.screen.width), _BORDER + roll(0, self.screen.height)
         for _ in range(25):
             speed, angle = roll(40, 160), roll(-0.6, 0.6)
             lift = roll(40, 200)
@@ -47,13 +56,17 @@ class Circles:
         while self.owed >= 1:
             self.owed -= 1
             self.spray()
-        self.screen.blit(self.floor, (0, 0))
-        self.screen.blit(self.overlay, (0, 0))
+        self.frames += 1
+        left, top = (_BORDER + side for side in _sway(self.frames))
+        self.screen.blit(self.floor, (-left, -top))
+        self.screen.blit(self.overlay, (-left, -top))
         for p in self.particles:
             p[5] -= 500 * DT
             p[0], p[1], p[2] = p[0] + p[3] * DT, p[1] + p[4] * DT, p[2] + p[5] * DT
-            target = self.screen if p[2] > 0 else self.overlay
-            pygame.draw.circle(target, (130, 9, 13), (p[0], p[1] - p[2]), 2)
+            if p[2] > 0:
+                pygame.draw.circle(self.screen, (130, 9, 13), (p[0] - left, p[1] - p[2] - top), 2)
+            else:
+                pygame.draw.circle(self.overlay, (130, 9, 13), (p[0], p[1]), 2)
         self.particles = [p for p in self.particles if p[2] > 0]
 
 
@@ -65,7 +78,7 @@ class Stage:
     ):
         self.size, self.scale, self.dice = size, scale, random.Random(3)
         self.screen = stone(size, depth)
-        self.floor = stone((size[0] + 200, size[1] + 200), depth)
+        self.floor = _map_round(size, depth)
         side = round(tile / scale)
         tile_size = (2 * side, side) if view == "isometric" else side
         count = math.ceil(span * max(size) / tile)
@@ -114,7 +127,7 @@ class Stage:
         return self
 
     def camera(self):
-        x, y = int(70 * math.sin(self.frames / 45)), int(50 * math.sin(self.frames / 70))
+        x, y = _sway(self.frames)
         return self.home[0] + x / self.scale, self.home[1] + y / self.scale
 
     def draw(self):
@@ -123,7 +136,7 @@ class Stage:
         left, top = (
             int((now - home) * self.scale) for now, home in zip(camera, self.home, strict=True)
         )
-        self.screen.blit(self.floor, (-left - 100, -top - 100))
+        self.screen.blit(self.floor, (-left - _BORDER, -top - _BORDER))
         self.blood.draw_stains(self.screen, camera, **options)
         self.blood.draw_drops(self.screen, camera, **options)
 

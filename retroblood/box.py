@@ -1,7 +1,8 @@
 """Whole-pixel rectangles, for the rooms that may not import pygame."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 from retroblood.arrays import Array
 
@@ -17,6 +18,12 @@ class Box(NamedTuple):
     @classmethod
     def around(cls, left: float, top: float, right: float, bottom: float) -> "Box":
         return cls(math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom))
+
+    @classmethod
+    def round_all(cls, boxes: Iterable[tuple[Any, ...]]) -> "Box":
+        """The least that encloses some boxes, or some records that start with a box's sides."""
+        lefts, tops, rights, bottoms, *_ = zip(*boxes, strict=True)
+        return cls(min(lefts), min(tops), max(rights), max(bottoms))
 
     @property
     def width(self) -> int:

@@ -62,6 +62,11 @@ class Field:
     def terrain_revision(self) -> int:
         return self._seen[1]
 
+    @property
+    def lag(self) -> int:
+        """How many of the store's changes it has yet to follow."""
+        return self._store.journal.revision - self._seen[0]
+
     def can_show(self, view: Box) -> bool:
         return self.window.encloses(view)
 

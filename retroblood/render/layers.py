@@ -172,14 +172,21 @@ class PoolLayer:
 
     def repaint(self, changed: list[Box], window: Box) -> list[Array]:
         """Pools have changed in some boxes of map pixels."""
-        raster, touched = self._raster, []
-        areas: dict[tuple[int, int], Box] = {}
+        raster, grain, touched = self._raster, self._raster.grain, []
+        left, top, right, bottom = raster.map_under_art(
+            raster.art_under_surface(window).padded(2, 2)
+        )
+        groups: dict[tuple[int, int], list[Box]] = {}
         for box in changed:
-            area = raster.surface_under_map(box.padded(raster.grain, raster.grain)).overlap(window)
-            if area.area:
-                near = area.left // _MERGE_WITHIN, area.top // _MERGE_WITHIN
-                areas[near] = area.union(areas[near]) if near in areas else area
-        for area in map(widened, areas.values()):
+            x0, y0, x1, y1 = box
+            if x0 < right and y0 < bottom and x1 > left and y1 > top:
+                near = x0 // (_MERGE_WITHIN * grain), y0 // (_MERGE_WITHIN * grain)
+                groups.setdefault(near, []).append(box)
+        for boxes in groups.values():
+            area = raster.surface_under_map(Box.round_all(boxes).padded(grain, grain))
+            area = widened(area).overlap(window)
+            if not area.area:
+                continue
             slots = self._strips.slots_in(area)
             self.wipe(slots)
             touched += [slots, *self.draw(area)]

@@ -33,8 +33,7 @@ def pool_pieces(raster: Raster, source: Bumps, area: Box) -> Iterator[tuple[Box,
             cell = Box(x, y, min(x + across, area.right), band.bottom)
             left, _, right, _ = raster.art_under_surface(cell)
             if held := [bump for bump in level if bump.left < right and bump.right > left]:
-                lefts, tops, rights, bottoms, *_ = zip(*held, strict=True)
-                spanned = Box(min(lefts), min(tops) - 1, max(rights), max(bottoms))
+                spanned = Box.round_all(held).padded(0, 1)
                 piece = widened(raster.surface_under_art(spanned)).overlap(cell)
                 if piece.area:
                     yield piece, _enlarged(raster, piece, held)

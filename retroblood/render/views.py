@@ -1,14 +1,16 @@
 """A few cached pictures of one level, so that split screens and minimaps each keep their own."""
 
+from collections import deque
 from collections.abc import Callable
 from typing import Generic, Protocol, TypeVar
 
 from retroblood.render.field import Field
 from retroblood.render.frame import Frame
-from retroblood.render.raster import Raster
+from retroblood.render.raster import Raster, Scale
 from retroblood.store.store import Store
 
 MAX_VIEWS = 5
+_STALE = 256  # changes missed: growing a picture that is in use is then quicker than catching up
 MAX_PIXELS = 1 << 23  # of all the views but the newest
 
 
@@ -24,28 +26,43 @@ class Views(Generic[V]):
     def __init__(self, store: Store, build: Callable[[Field], V]) -> None:
         self._store, self._build = store, build
         self.cached: list[V] = []  # the most recently used first
+        self._dropped: deque[Scale] = deque(maxlen=MAX_VIEWS)
 
     def of(self, frame: Frame) -> V:
         """The picture that shows this frame already, or is nearest to doing so."""
+        index = self._find(frame)
+        if index is None:
+            self._add(frame)
+        elif index:
+            self.cached.insert(0, self.cached.pop(index))
+        return self.cached[0]
+
+    def _find(self, frame: Frame) -> int | None:
         view, pixel_size = frame.view, self._store.config.pixel_size
         nearby = None
         for index, picture in enumerate(self.cached):
             field = picture.field
             if field.raster.scale == frame.scale and field.raster.pixel_size == pixel_size:
-                if field.can_show(view):
-                    return self._use(index) if index else picture
+                if field.can_show(view) and (nearby is None or field.lag < _STALE):
+                    return index
                 if nearby is None and field.can_reach(view):
                     nearby = index
-        if nearby is not None:
-            return self._use(nearby)
-        field = Field(Raster(self._store, frame.scale), view)
-        self.cached.insert(0, self._build(field))
-        sizes = [picture.field.view_size for picture in self.cached[1:MAX_VIEWS]]
+        return nearby
+
+    def _add(self, frame: Frame) -> None:
+        self._drop_zoomed_from(frame)
+        sizes = [picture.field.view_size for picture in self.cached[: MAX_VIEWS - 1]]
         while sum(width * height for width, height in sizes) > MAX_PIXELS:
             sizes.pop()
-        del self.cached[len(sizes) + 1 :]
-        return self.cached[0]
+        del self.cached[len(sizes) :]
+        self.cached.insert(0, self._build(Field(Raster(self._store, frame.scale), frame.view)))
 
-    def _use(self, index: int) -> V:
-        self.cached.insert(0, self.cached.pop(index))
-        return self.cached[0]
+    def _drop_zoomed_from(self, frame: Frame) -> None:
+        """A view that has been zoomed leaves its memory to the new one, since fresh memory is slow
+        to find. Once a dropped scale is wanted again, the game evidently uses both."""
+        if self.cached and frame.scale not in self._dropped:
+            last = self.cached[0].field
+            same_size = last.view_size == (frame.view.width, frame.view.height)
+            if same_size and last.raster.scale != frame.scale:
+                self._dropped.append(last.raster.scale)
+                del self.cached[0]
