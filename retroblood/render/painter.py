@@ -43,9 +43,9 @@ class Painter:
     def warm(self) -> None:
         """Make the textures and stamps now, while the game is loading its level anyway."""
         raster = Raster(self.store, (1.0, 1.0))
+        _ = raster.noise
         for batch in common_shapes(self.store.level, raster.unit[0]):
             raster.stamps.make_exactly(batch)
-        _ = raster.noise
 
     def frame(
         self, surface: pygame.Surface, camera: checks.PointLike, scale: Any, light: Any, pixels: Any

@@ -4,13 +4,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from retroblood.arrays import Array, counting, grown, newest, ragged, scramble
+from retroblood.arrays import Array, batches, counting, grown, newest, ragged, scramble
 from retroblood.render.figures import UPRIGHT, strokes_of
 from retroblood.render.figures.strokes import Strokes
 from retroblood.store import shapes
 
 _MAX_PIXELS = 1 << 21  # past this the stamps are forgotten and made again
-_BATCH_PIXELS = 1 << 13
+_BATCH_PIXELS, _BATCH_STAMPS = 1 << 13, 160
 _KIN_RADIUS = 7  # pixels
 _POSES = np.arange(256)
 _OFFSET = 1 << 11
@@ -31,7 +31,9 @@ class Stamps:
 
     def make_exactly(self, shape: Array) -> None:
         """Make any of some stamps that are missing, and none of their kin."""
-        self._make(shape[self._count.take(shape) < 0])
+        missing = shape[self._count.take(shape) < 0]
+        for part in batches(len(missing), _BATCH_STAMPS):  # which keeps the peak of memory low
+            self._make(missing[part])
 
     def counts(self, shape: Array) -> Array:
         counts: Array = self._count.take(shape)
