@@ -28,15 +28,15 @@ class Painter:
         self.palette: Palette | None = None
         self.lights: LightTable | None = None
         self._own_palettes: list[tuple[list[pygame.Color], Palette]] = []
+        self._shaders: dict[tuple[object, ...], Shader] = {}
+        self._reliefs: dict[tuple[object, ...], Relief] = {}
+        self._policy: tuple[object, ...] = ()
         self.use(world)
 
     def use(self, world: World) -> None:
         self.world, self.store = world, world.store
         self._overlays = Views(world.store, Overlay)
         self._airborne = Airborne(world.store, world.drops)
-        self._shaders: dict[tuple[object, ...], Shader] = {}
-        self._reliefs: dict[tuple[object, ...], Relief] = {}
-        self._policy: tuple[object, ...] = ()
         self._asked: tuple[object, ...] = ()
         self._answer: Shader
 

@@ -34,7 +34,9 @@ class Format:
             self._brightness = brightness_of(fields * 255 // ((1 << self._bits) - 1))
 
     def pack(self, rgb: Array) -> Array:
-        packed: Array = (rgb.astype(np.int64) >> 8 - self._bits << self._shifts).sum(-1)
+        packed = np.zeros(rgb.shape[:-1], np.uint32)
+        for channel, (bits, shift) in enumerate(zip(self._bits, self._shifts, strict=True)):
+            packed |= rgb[..., channel].astype(np.uint32) >> int(8 - bits) << int(shift)
         return packed.astype(self.dtype)
 
     def floor_of(self, values: Array) -> Array:

@@ -57,9 +57,9 @@ class Shader:
         """Indices or colours, as the surface stores them."""
         if self.form.indexed:
             return inks.astype(np.uint8)
-        rgb = inks if self._palette is None else self._palette.padded[inks]
+        rgb = inks if self._palette is None else self._palette.padded
         packed: Array = np.minimum(self.form.pack(rgb), self._bare - 1)
-        return packed
+        return packed if self._palette is None else packed.take(inks)
 
     def _contrast_shift(self, ramp: Array) -> float:
         """On a floor of the blood's own colour, go darker, or lighter if it is dark already."""

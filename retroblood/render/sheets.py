@@ -125,7 +125,7 @@ class CopiedSheet(Sheet):
         height, beside = box.height, box.width - pitch
         self._inset = inset = beside // 2 - STRIP & -STRIP
         self._first = first = STRIP + height * beside  # of the core. The first strip is a spare.
-        self.pixels = np.zeros(first + height * pitch + beside, format_of(image).stored)
+        self.pixels = np.empty(first + height * pitch + beside, format_of(image).stored)
         self._wings = self.pixels[STRIP:first].reshape(height, beside)
         self._core = self.pixels[first : first + height * pitch].reshape(height, pitch)
         columns = np.arange(0, box.width, STRIP)
