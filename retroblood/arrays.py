@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 
+NO_INDICES = np.zeros(0, np.intp)
 _WHOLE = [slice(None)]
 
 

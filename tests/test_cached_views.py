@@ -9,6 +9,7 @@ from arena import FORMATS, fight, floor_of, picture, reloaded, stain_mask, store
 from playing import CRYPT, LIGHTS, VIEWS, pixels, play
 
 import retroblood as rb
+from retroblood.render.field import Field
 
 
 def flat(form, size):
@@ -124,3 +125,46 @@ def test_no_stain_lies_above_a_level_that_has_a_wall_height_but_no_walls(pixel_s
     stained = stain_mask(blood, (0, -30))
     assert stained[30].any()
     assert not stained[:30].any()
+
+
+def test_a_zooming_half_leaves_the_other_half_its_picture(monkeypatch):
+    built, build = [], Field.__init__
+
+    def noting(field, raster, view):
+        built.append(raster.scale)
+        build(field, raster, view)
+
+    monkeypatch.setattr(Field, "__init__", noting)
+    blood = rb.Blood(rb.Level((40, 30), 32), seed=1)
+    blood.splat((100, 100))
+    half = pygame.Surface((320, 360), depth=32)
+    for frame in range(20):
+        blood.draw_stains(half)
+        blood.draw_stains(half, scale=1.2 + frame / 100)
+    assert built.count((1, 1)) <= 2
+
+
+@pytest.mark.parametrize("drawn_before", [False, True])
+@pytest.mark.parametrize("clip", [(700, 0, 99, 99), (0, 500, 99, 99), (-200, -200, 99, 99)])
+def test_a_clip_that_is_off_the_surface_draws_nothing(clip, drawn_before):
+    blood = fight("top-down", palette=CRYPT, lights=LIGHTS)
+    backdrop, prop = blood.backdrop(floor_of("32")), blood.prop((20, 20, 60, 60))
+    prop.stain()
+
+    def by_tile(surface, **options):
+        pieces = blood.by_tile(surface, **options)
+        for tile in np.ndindex(12, 12):
+            pieces.floor(tile)
+            pieces.wall(tile)
+        pieces.drops()
+
+    screen, light = surface_of("32"), np.ones((12, 12), int)
+    screen.set_clip(clip)
+    for draw in (blood.draw_stains, blood.draw_drops, backdrop.draw, prop.draw, by_tile):
+        for options in ({}, {"scale": 1.5}, {"light": light}):
+            if drawn_before:
+                draw(surface_of("32"), **options)
+            draw(screen, **options)
+    blood.draw_debug(screen)
+    blood.draw_debug(screen, show="store")
+    assert stored(screen) == stored(surface_of("32"))

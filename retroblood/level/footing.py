@@ -2,6 +2,7 @@
 
 import math
 from array import array
+from typing import Any
 
 import numpy as np
 
@@ -18,12 +19,16 @@ def is_foot(terrain: Terrain, x: int, y: int) -> bool:
     return bool(terrain.at_pixel(x, y - 1) & WALL and not terrain.at_pixel(x, y) & WALL)
 
 
+def _lines(terrain: Terrain, reach: int) -> dict[Any, Any]:
+    return terrain.memo((foot_line, reach), _MAX_CACHED // (reach + 32))
+
+
 def foot_line(terrain: Terrain, x: int, y: int, reach: int) -> "array[int]":
     """The row of the foot through (x, y) in each column within `reach`, or NO_FOOT past its end.
 
     The line turns corners, and ends at a jog.
     """
-    lines = terrain.memo((foot_line, reach), _MAX_CACHED // (reach + 32))
+    lines = _lines(terrain, reach)
     line: array[int] | None = lines.get((x, y))
     if line is None:
         # The feet beside it are soon wanted too, and gentle steps lead back the way they came.
@@ -48,7 +53,7 @@ def foot_rows(
 
     Take from them with clipping, which gives NO_FOOT for the points that were not chosen.
     """
-    x, known = x.take(chosen), terrain.memo((foot_line, reach), _MAX_CACHED)
+    x, known = x.take(chosen), _lines(terrain, reach)
     feet = zip(x.tolist(), y.take(chosen).tolist(), strict=True)
     lines = [known.get(foot) or foot_line(terrain, *foot, reach) for foot in feet]
     starts = np.full(len(y), NO_FOOT)

@@ -21,10 +21,8 @@ _MOTION = VZ + 1
 FLYING, LANDED, LOST, CAUGHT, STRUCK = range(5)
 TICK = 1 / TICKS_PER_SECOND
 
-_FEW, _MANY_LANDINGS = (
-    64,
-    400,
-)  # drops in the air, and landing on one tick
+SHOWER = 64  # with more drops in the air, work waits for the even ticks
+_MANY_LANDINGS = 400  # on one tick: twice as many would make a frame stutter
 # Arrays, because numpy takes twice as long over a plain number.
 _ZERO, _ONE, _NEARLY_ZERO = (np.array(number, np.float32) for number in (0, 1, -1e-9))
 LONGEST_FLIGHT = 12 * TICKS_PER_SECOND
@@ -85,7 +83,7 @@ class Drops:
         state, outcome = self.state, self.outcome
         over = outcome.astype(bool)
         ended = over.nonzero()[0]
-        if waits := may_wait and len(self) > _FEW and 0 < len(ended) < _MANY_LANDINGS:
+        if waits := may_wait and len(self) > SHOWER and 0 < len(ended) < _MANY_LANDINGS:
             course = slice(Z if self._side else VX, _MOTION)
             self.ahead[course, ended] = state[course].take(ended, 1)
         state[:_MOTION] = self.ahead

@@ -118,6 +118,8 @@ class Pools:
         store = self._store
         if pool.spots is None or pool.spots.revision != store.level.terrain.revision:
             pool.spots = Spots(store.level, pool.x, pool.y, pool.seed)
+            if pool.cursor:  # list the tiles that it has passed, even if it goes no further
+                pool.spots.get(pool.cursor - 1)
         due = pool.due(store.clock.tick)
         if due - pool.poured < SPOT and due < pool.volume:
             return True

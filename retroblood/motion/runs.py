@@ -11,7 +11,7 @@ from retroblood.level.footing import NO_FOOT, foot_line
 from retroblood.level.spans import CLEAR, OPEN, span
 from retroblood.level.terrain import ABSORB, NO_FLOOR, WALL
 from retroblood.motion.blots import AT_FOOT, HABIT, Growth, bulk_of
-from retroblood.motion.drops import bead
+from retroblood.motion.drops import SHOWER, bead
 from retroblood.motion.floors import Floors
 from retroblood.motion.wet import Mark, Place, Trails, passes, rows_round
 from retroblood.store import shapes
@@ -30,7 +30,6 @@ _LANE, _RUNNERS_LANE = 0.11, 0.42
 _RUNNER_WIDTH = 2  # of the four widths, the first that is a runner's
 _FOOT_SIZE = 18
 _KEPT_ROUTES = 256
-_SHOWER = 64  # drops in the air
 _SLOWING = 1.7  # a run starts this many times as fast as its average
 _DOWN = 0, 1
 
@@ -55,7 +54,7 @@ class Run:
 def ticks_due(tick: int, drops: int) -> int:
     """How many ticks runs and drips move by. In a shower of drops, which land on even ticks,
     they keep to those too, so that the stains are redrawn half as often."""
-    return 1 if drops <= _SHOWER else 2 * (tick % 2 == 0)
+    return 1 if drops <= SHOWER else 2 * (tick % 2 == 0)
 
 
 def slope_at(store: Store, x: int, y: int) -> int:

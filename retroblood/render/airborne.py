@@ -4,13 +4,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from retroblood.arrays import Array, counting, newest
+from retroblood.arrays import NO_INDICES, Array, counting, newest
 from retroblood.box import NOWHERE, Box
 from retroblood.level.faces import WALL_TOP
 from retroblood.level.rays import pixel
 from retroblood.motion.drops import AGE, KIND, SIZE, Drops, X, Y, Z
 from retroblood.render.drop_stamps import BITS, PAD, DropStamps
-from retroblood.render.frame import Frame
+from retroblood.render.frame import Frame, tile_numbers
 from retroblood.render.pixels import Pixels, steps_of
 from retroblood.render.raster import sampled
 from retroblood.render.shading import DROP_SHADES, Shader
@@ -24,7 +24,6 @@ _FRACTION, _TWO_FRACTIONS = np.array(BITS, np.int32), np.array(2 * BITS, np.int3
 _SHARES = [np.array(share, np.int32) for share in range((1 << BITS) + 1)]
 _ZERO = np.array(0, np.intp)
 _FIRST = np.zeros(1, np.intp)
-_NONE = np.zeros(0, np.intp)
 
 
 class DropPixels(NamedTuple):
@@ -93,7 +92,7 @@ class Airborne:
             spare = min(moved + (moved >> 1) + 2, spare) if moved < 2 * spare else 0
             near, crossing = self._sort_out(path, stamps.reach.take(stamp), view, spare)
         self._view, self._area = view, view.padded(spare, spare)
-        self._depth = _NONE
+        self._depth = NO_INDICES
         if by_depth:
             near = counting(len(stamp))[near]
             near = near.take(state[Y].take(near).argsort(kind="stable"))
@@ -188,7 +187,9 @@ class Airborne:
         pixels += self._places
         clipped = stamps.columns[PAD - left :].take(pixels[X], mode="clip")
         clipped += stamps.rows[PAD - top :].take(pixels[Y], mode="clip")
-        corner = _NONE if np.count_nonzero(clipped) == len(clipped) else (clipped == 0).nonzero()[0]
+        corner = (
+            NO_INDICES if np.count_nonzero(clipped) == len(clipped) else (clipped == 0).nonzero()[0]
+        )
         np.maximum(clipped, _ZERO, out=clipped)
         if crossing is None:
             return clipped, corner
@@ -218,14 +219,7 @@ class Airborne:
     def _lit(self, frame: Frame, shader: Shader, x: Array, ground_y: Array) -> Array:
         """A drop takes the light of the ground under it."""
         level = self._store.level
-
-        def tiles() -> Array:
-            u, v = level.projection.tile_of(*self._on_map(x, ground_y))
-            width, height = level.size
-            flat: Array = v.clip(0, height - 1) * width + u.clip(0, width - 1)
-            return flat
-
-        light = frame.light_at(tiles, x, ground_y)
+        light = frame.light_at(lambda: tile_numbers(level, *self._on_map(x, ground_y)), x, ground_y)
         assert light is not None
         values: Array = shader.lit_drops.take(self._parts(light * len(shader.drops)), mode="clip")
         return values

@@ -9,7 +9,7 @@ from retroblood.arrays import Array, newest
 from retroblood.box import Box
 from retroblood.level.rays import pixel
 from retroblood.motion.props import Carrier
-from retroblood.render.frame import Frame, color_key_of
+from retroblood.render.frame import Frame, color_key_of, tile_numbers
 from retroblood.render.grades import codes_of, drawn_time, wetness
 from retroblood.render.painter import Painter
 from retroblood.render.pixels import Pixels, steps_of
@@ -139,11 +139,8 @@ class Carried:
         x, y, codes = self._turned
         level = self._painter.store.level
 
-        def tile() -> Array:
-            u, v = level.projection.tile_of(*pixel(np.array(carrier.center)[:, None]))
-            return np.asarray(np.ravel_multi_index((v, u), level.size[::-1], "clip"))
-
-        light = frame.light_at(tile, x, y)
+        centre = pixel(np.array(carrier.center)[:, None])
+        light = frame.light_at(lambda: tile_numbers(level, centre[X], centre[Y]), x, y)
         shader, key = self._painter.shader_for(frame.surface, on_floor=False), frame.color_key
         with Pixels(frame.surface, frame.corner) as pixels:
             index = (y - frame.view.top) * pixels.row + (x - frame.view.left) * pixels.column

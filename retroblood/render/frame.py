@@ -49,10 +49,12 @@ class Frame:
             raise checks.wrong_value(
                 "surface", (width, height), f"at most {MAX_SIDE} pixels a side"
             )
+        self.is_empty = width <= 0 or height <= 0
+        if self.is_empty:  # SDL gives a clip that is off the surface a negative size
+            left = top = width = height = 0
         self.corner = left, top
         left, top = left + math.floor(x), top + math.floor(y)
         self.view = Box(left, top, left + width, top + height)
-        self.is_empty = not (width and height)
         self.light: Array | int | None = None
         self.pixel_light: Array | None = None
         self.is_lit = False
@@ -103,6 +105,13 @@ class Frame:
     @property
     def color_key(self) -> int | None:
         return color_key_of(self.surface)
+
+
+def tile_numbers(level: Level, x: Array, y: Array) -> Array:
+    """For `Frame.light_at`: the tile nearest to each map pixel, as a flat index."""
+    (u, v), (width, height) = level.projection.tile_of(x, y), level.size
+    flat: Array = v.clip(0, height - 1) * width + u.clip(0, width - 1)
+    return flat
 
 
 def color_key_of(surface: pygame.Surface) -> int | None:

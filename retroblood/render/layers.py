@@ -1,4 +1,4 @@
-"""The two layers of a field, marks and pools. Each returns the slots that it has touched."""
+"""The two layers of a field, marks and pools. Each says where it has changed."""
 
 from typing import NamedTuple
 

@@ -2,16 +2,14 @@
 
 import numpy as np
 
-from retroblood.arrays import Array, batches
+from retroblood.arrays import NO_INDICES, Array, batches
 from retroblood.level.faces import WALL_TOP
 from retroblood.render.field import Change, Field
-from retroblood.render.frame import Frame
+from retroblood.render.frame import Frame, tile_numbers
 from retroblood.render.raster import Raster
 from retroblood.render.shading import Shader
 from retroblood.render.strips import BATCH, LANES, STRIP, as_items
 from retroblood.render.transfer import Transfer
-
-_NONE = np.zeros(0, np.intp)
 
 
 def tiles_shown(raster: Raster, x: Array, y: Array) -> Array:
@@ -21,10 +19,7 @@ def tiles_shown(raster: Raster, x: Array, y: Array) -> Array:
     if level.faces.raised:
         faces = level.faces.at(x, y)
         y = y + np.where((faces > 0) & (faces < WALL_TOP), faces - 1, 0)
-    u, v = level.projection.tile_of(x, y)
-    width, height = level.size
-    flat: Array = v.clip(0, height - 1) * width + u.clip(0, width - 1)
-    return flat
+    return tile_numbers(level, x, y)
 
 
 class Overlay:
@@ -102,7 +97,7 @@ class Overlay:
     def _light_of(self, frame: Frame, size: int) -> Array:
         strips = self.field.strips
         if frame.pixel_light is None:
-            light = frame.light_at(lambda: strips.planes["tiles"][:size], _NONE, _NONE)
+            light = frame.light_at(lambda: strips.planes["tiles"][:size], NO_INDICES, NO_INDICES)
             return np.broadcast_to(light, (size, STRIP)).astype(np.uint8, order="C")  # type: ignore[arg-type]
         (left, top), width = frame.corner, frame.size[0]
         x, y = strips.corners(strips.planes["place"][:size])

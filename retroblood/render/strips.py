@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from retroblood.arrays import Array, counting
+from retroblood.arrays import NO_INDICES, Array, counting
 from retroblood.box import Box
 
 STRIP_BITS = 3
@@ -16,7 +16,6 @@ _CLEAN = -1  # in the table of slots
 _FIRST_SLOTS = 4096
 _ITEMS = {size: np.dtype(f"V{size * STRIP}") for size in (1, 2, 3, 4, 8)}
 _WORDS = {size: np.dtype(f"u{size}") for size in (1, 2, 4)}
-_NONE = np.zeros(0, np.intp)
 
 
 def widened(box: Box) -> Box:
@@ -58,9 +57,9 @@ class Strips:
         self.numbering = 0  # goes up when slots or places change their meaning
         self.claimed: list[tuple[Array, Array]] = []  # slots and places, until it is cleared
         self.claims = 0
-        self.renumbered = _NONE, _NONE  # the slots and places of the latest numbering
+        self.renumbered = NO_INDICES, NO_INDICES  # the slots and places of the latest numbering
         self._slot_at = np.zeros(box.height * self.columns, np.int32)
-        self._spare = _NONE
+        self._spare = NO_INDICES
 
     def add_plane(self, name: str, dtype: Any, lanes: bool = True) -> None:
         self.planes[name] = np.zeros((self._room, STRIP) if lanes else self._room, dtype)
@@ -84,7 +83,7 @@ class Strips:
     def slots_in(self, area: Box) -> Array:
         area = area.overlap(self.box)
         if not area.area:
-            return _NONE
+            return NO_INDICES
         slots = self.grid(area).ravel()
         return slots.compress(slots > 0).astype(np.intp)
 
@@ -166,5 +165,5 @@ class Strips:
             plane[self.size : end] = np.zeros((), plane.dtype)
         self.renumbered = counting(self.size)[1:], self.planes["place"][1 : self.size].copy()
         self._slot_at[self.renumbered[1]] = self.renumbered[0]
-        self._spare = _NONE
+        self._spare = NO_INDICES
         self.numbering += 1

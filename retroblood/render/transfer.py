@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from retroblood.arrays import Array, batches, counting
+from retroblood.arrays import NO_INDICES, Array, batches, counting
 from retroblood.box import NOWHERE, Box
 from retroblood.render.frame import Frame
 from retroblood.render.pixels import Pixels, rows_of
@@ -10,7 +10,6 @@ from retroblood.render.strips import STRIP, STRIP_BITS, Strips, any_in_row, as_i
 
 _ASIDE = -(1 << 40)  # as a start: not in the columns of whole strips
 _BATCH = 8192  # strips
-_NONE = np.zeros(0, np.intp)
 _Part = tuple[Array, slice]
 
 
@@ -97,7 +96,7 @@ class Transfer:
             for on_surface, in_plane in self._cuts:
                 held[in_plane] = self._rows[on_surface]
                 found.append(in_plane[0])
-        return np.concatenate(found or [_NONE])
+        return np.concatenate(found or [NO_INDICES])
 
     def _differing(self, held: Array) -> Array:
         words = held.view(np.uint64)
@@ -134,4 +133,4 @@ class Transfer:
 
     def let_go(self) -> None:
         """Unlock the surface."""
-        self._runs = self._rows = _NONE
+        self._runs = self._rows = NO_INDICES

@@ -60,9 +60,10 @@ class Views(Generic[V]):
     def _drop_zoomed_from(self, frame: Frame) -> None:
         """A view that has been zoomed leaves its memory to the new one, since fresh memory is slow
         to find. Once a dropped scale is wanted again, the game evidently uses both."""
-        if self.cached and frame.scale not in self._dropped:
+        if self.cached:
             last = self.cached[0].field
             same_size = last.view_size == (frame.view.width, frame.view.height)
-            if same_size and last.raster.scale != frame.scale:
+            scales = {last.raster.scale, frame.scale}
+            if same_size and len(scales) == 2 and scales.isdisjoint(self._dropped):
                 self._dropped.append(last.raster.scale)
                 del self.cached[0]

@@ -15,6 +15,7 @@ from rooms import bloody, field, fight, floor, frame, room, same_frames
 
 import retroblood as rb
 from retroblood.motion.world import World
+from retroblood.render.stamps import stamps_for
 
 every_view = pytest.mark.parametrize("view", VIEWS)
 
@@ -275,6 +276,7 @@ def test_sprays_without_an_update_do_not_pile_up():
 
 @every_view
 def test_an_empty_1024_tile_level_costs_under_16_mb(view):
+    stamps_for.cache_clear()  # or it would pay for enlarging what other tests have left
     field()  # so that imports are not counted
     with memory() as used:
         blood = rb.Blood(rb.Level((1024, 1024), 32, view=view))

@@ -281,3 +281,20 @@ def test_a_thousand_kills_fit_in_256_kb(view, tiles):
     blood.update(20)
     assert blood.stats().spilled > 550_000
     assert len(saved(blood)) <= 256_000
+
+
+def test_a_pool_at_its_cap_has_the_same_future_after_a_load():
+    level = rb.Level((20, 20), 16)
+    blood = rb.Blood(level, seed=0)
+    for _ in range(6):
+        blood.kill((160, 160))
+        play(blood, 1)
+    play(blood, 2)
+    twin = loaded(saved(blood), level)
+    for each in (blood, twin):
+        play(each, 4)
+        for _ in range(4):
+            play(each, 2)
+            each.kill((185, 150))
+        play(each, 10)
+    assert saved(blood) == saved(twin)
