@@ -236,9 +236,9 @@ def start():
     print("Starting, saving and loading")
     imported = _in_new_python("rb.Blood")
     report("import, beyond numpy and pygame", imported, "ms")
-    for tile in (8, 32, 128):
-        made = _in_new_python(f"rb.Blood(rb.Level((1024, 1024), {tile}))") - imported
-        report(f"first Blood of 1024x1024 {tile}-pixel tiles", made, "ms")
+    for tile, view in ((8, "top-down"), (32, "top-down"), (128, "top-down"), (32, "side")):
+        made = _in_new_python(f"rb.Blood(rb.Level((1024, 1024), {tile}, view={view!r}))") - imported
+        report(f"first Blood, {view}, {tile}-pixel tiles", made, "ms")
     for kills in (10, 1000):
         blood, file = _bleed_off_screen(Stage(HD, span=8), kills).blood, io.BytesIO()
         report(f"save {kills} kills", milliseconds(blood.save, file), "ms")
