@@ -114,8 +114,8 @@ class Strips:
         if more := len(places) - len(slots):
             slots = np.concatenate((slots, counting(more) + self.size))
             self.size += more
-            if self.size > self._room - self._room // 4:
-                self._room = self.size + self.size * 3 // 4
+            if self.size > self._room - self._room // 8:
+                self._room = self.size + self.size // 3 + _FIRST_SLOTS
                 self.cramped = list(self.planes)
             while self.size > self._least_room():
                 self.make_room()
@@ -159,10 +159,12 @@ class Strips:
         self._renumber(self.slots_in(self.box))
 
     def _renumber(self, slots: Array) -> None:
-        end, self.size = self.size, len(slots) + 1
-        for plane in self.planes.values():
-            plane[1 : self.size] = plane.take(slots, 0)
-            plane[self.size : end] = np.zeros((), plane.dtype)
+        self.size, self.cramped = len(slots) + 1, []
+        self._room = min(self._room, 2 * self.size + _FIRST_SLOTS)  # so memory follows the blood
+        for name, plane in self.planes.items():
+            self.planes[name] = np.zeros((self._room, *plane.shape[1:]), plane.dtype)
+            plane.take(slots, 0, out=self.planes[name][1 : self.size], mode="wrap")
+        self.planes["place"][0] = FREED
         self.renumbered = counting(self.size)[1:], self.planes["place"][1 : self.size].copy()
         self._slot_at[self.renumbered[1]] = self.renumbered[0]
         self._spare = NO_INDICES
