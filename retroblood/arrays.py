@@ -50,7 +50,7 @@ def batches(count: int, size: int) -> list[slice]:
     """Parts of a large job, whose temporaries then stay in the cache and need no fresh pages."""
     parts = (count + size // 2) // size
     if parts < 2:
-        return _WHOLE
+        return _WHOLE if count else []
     return [slice(count * part // parts, count * (part + 1) // parts) for part in range(parts)]
 
 

@@ -170,7 +170,7 @@ class Growth:
         if self._row:
             store.marks.add(np.full(len(new), self._row), new)
         elif len(new):
-            store.marks.add(store.blocks.rows_at(new[:, X], new[:, Y]), new)
+            store.add_marks(new)
 
     def _fill_out(self, blot: Mark, before: int, habit: int) -> None:
         """Areas add, up to the largest blot that the surface holds."""

@@ -205,8 +205,7 @@ class Runs:
         return room
 
     def _lay(self, marks: list[Mark]) -> None:
-        store, records = self._store, np.array(marks, np.int32)
-        store.marks.add(store.blocks.rows_at(records[:, X], records[:, Y]), records)
+        self._store.add_marks(np.array(marks, np.int32))
 
     def advance(self, ticks: int) -> None:
         """Move every run on. Call `settle` before the tick ends."""

@@ -12,7 +12,7 @@ from retroblood.level.rays import in_sight, reach_down
 from retroblood.level.terrain import ABSORB, OUTSIDE, WALL
 from retroblood.store import shapes
 from retroblood.store.clock import TICKS_PER_SECOND, WET, tint_of
-from retroblood.store.marks import UNITS, X, Y, new_marks
+from retroblood.store.marks import UNITS, new_marks
 from retroblood.store.puddles import VISIBLE
 from retroblood.store.store import Store
 
@@ -97,8 +97,7 @@ class Tracks:
         records[:, UNITS] = units
         held = store.level.faces.can_hold(x, y, np.full_like(x, GROUND))
         store.ledger.absorbed += int(units[~held].sum())
-        records = records[held]
-        store.marks.add(store.blocks.rows_at(records[:, X], records[:, Y]), records)
+        store.add_marks(records[held])
 
     def _step(
         self, track: _Track, x: float, y: float, east: float, south: float

@@ -158,7 +158,7 @@ class Walls:
         store = self._store
         hits[:, SHAPE] = as_chips(store, kind_of(hits[:, TINT]), hits[:, SHAPE])
         hits[:, BULK] = hits[:, UNITS] = 0
-        store.marks.add(store.blocks.rows_at(hits[:, X], hits[:, Y]), hits)
+        store.add_marks(hits)
 
     def splat_back_wall(self, x: int, y: int, kind: int, units: int, age: int) -> None:
         store = self._store
@@ -169,7 +169,7 @@ class Walls:
         hits[:, UNITS] = units
         if age:
             hits[:, TINT] -= age << BIRTH_SHIFT
-            store.marks.add(store.blocks.rows_at(hits[:, X], hits[:, Y]), hits)
+            store.add_marks(hits)
         else:
             self._paint(hits)
             self._runs.settle()

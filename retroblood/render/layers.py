@@ -58,7 +58,7 @@ class MarkLayer:
         raster, store = self._raster, self._raster.store
         near = raster.map_under_art(raster.art_under_surface(area).padded(1, 1))
         marks, touched = store.marks_near(near), []
-        for part in batches(len(marks), _BATCH) if len(marks) else ():
+        for part in batches(len(marks), _BATCH):
             laid, keys = self._lay(store.marks.records.take(marks[part], 0), area)
             self._add(laid.cells, keys)
             touched.append(laid.slots)

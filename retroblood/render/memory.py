@@ -1,12 +1,10 @@
 """A surface's pixels for callers that come back for a few at a time, hundreds of times a frame."""
 
-from typing import Any
-
 import numpy as np
 import pygame
 
 from retroblood.arrays import Array
-from retroblood.render.pixels import Format, steps_of
+from retroblood.render.pixels import Format, memory_of, steps_of
 
 
 class Memory:
@@ -19,12 +17,11 @@ class Memory:
     __slots__ = ("_length", "first", "item", "lock", "pitch", "size", "steps", "strides")
 
     def __init__(self, surface: pygame.Surface, form: Format) -> None:
-        (left, top), (width, height) = surface.get_abs_offset(), surface.get_size()
-        self.size, self.pitch = size, pitch = form.size, surface.get_pitch()
+        self.size, self.pitch = form.size, surface.get_pitch()
         self.steps, self.item = steps_of(surface), form.stored
-        self.strides = (size // self.steps[1],)
-        self.first = top * pitch + left * size  # the byte of pixel (0, 0)
-        self.lock: Any = surface.get_abs_parent().get_buffer
+        self.strides = (form.size // self.steps[1],)
+        self.lock, self.first = memory_of(surface, (0, 0), form.size)
+        width, height = surface.get_size()
         self._length = self.offset(width - 1, height - 1) + 1
 
     def offset(self, x: int, y: int) -> int:

@@ -63,7 +63,7 @@ class Overlay:
         try:
             stale = transfer.read(frame, planes["floor"][:size], waiting)
             waiting[stale] = False
-            for part in batches(len(stale), BATCH) if len(stale) else ():
+            for part in batches(len(stale), BATCH):
                 self._shade(stale[part], shader, light, key)
             transfer.write(planes["shaded"][:size])
         finally:

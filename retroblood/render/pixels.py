@@ -59,6 +59,13 @@ def brightness_of(rgb: Array) -> Array:
     return brightness
 
 
+def from_channels(channels: Array) -> Array:
+    """24-bit pixels as numbers, from their [byte, pixel]."""
+    low, middle, high = channels.astype(np.uint32, order="C")
+    packed: Array = low | middle << 8 | high << 16
+    return packed
+
+
 _format = lru_cache(maxsize=16)(Format)
 
 
@@ -77,8 +84,8 @@ class Pixels:
     def __init__(self, surface: pygame.Surface, corner: tuple[int, int] = (0, 0)) -> None:
         self._size = size = surface.get_bytesize()
         self.row, self.column = steps_of(surface)
-        memory, start = _memory_of(surface, corner, size)
-        self._flat: Any = np.frombuffer(memory, _TYPES[size], -1, start)
+        lock, start = memory_of(surface, corner, size)
+        self._flat: Any = np.frombuffer(lock(), _TYPES[size], -1, start)
 
     def __enter__(self) -> "Pixels":
         return self
@@ -90,9 +97,7 @@ class Pixels:
         if self._size != 3:
             values: Array = self._flat.take(index, mode="wrap")
             return values
-        low, middle, high = self._flat.take(index + _CHANNELS).astype(np.uint32)
-        packed: Array = low | middle << 8 | high << 16
-        return packed
+        return from_channels(self._flat.take(index + _CHANNELS))
 
     def write(self, index: Array, values: Array) -> None:
         if self._size != 3:
@@ -115,18 +120,18 @@ class Pixels:
         return flat[: len(flat) // items * items].view(dtype), self.row // items, 1
 
 
-def _memory_of(surface: pygame.Surface, corner: tuple[int, int], size: int) -> tuple[Any, int]:
-    """A lock on a surface's bytes, and where in them a pixel is."""
+def memory_of(surface: pygame.Surface, corner: tuple[int, int], size: int) -> tuple[Any, int]:
+    """A function that locks a surface's bytes, and where in them a pixel is."""
     left, top = surface.get_abs_offset()
     start = (top + corner[1]) * surface.get_pitch() + (left + corner[0]) * size
-    return surface.get_abs_parent().get_buffer(), start
+    return surface.get_abs_parent().get_buffer, start
 
 
 def rows_of(surface: pygame.Surface, corner: tuple[int, int], shape: tuple[int, ...]) -> Array:
     """A box of stored pixels, [y, x]. The surface is locked for as long as the array lives."""
     size = surface.get_bytesize()
-    memory, start = _memory_of(surface, corner, size)
-    return np.ndarray(shape, _STORED[size], memory, start, (surface.get_pitch(), size))
+    lock, start = memory_of(surface, corner, size)
+    return np.ndarray(shape, _STORED[size], lock(), start, (surface.get_pitch(), size))
 
 
 def steps_of(surface: pygame.Surface) -> tuple[int, int]:

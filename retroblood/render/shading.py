@@ -12,7 +12,7 @@ from retroblood.palette.fit import fit_ramp
 from retroblood.palette.oklab import to_oklab
 from retroblood.palette.ramps import BASE, SHADES, shades_of
 from retroblood.render.looks import BARE, PART_COLORS, shades_for
-from retroblood.render.pixels import Format, brightness_of
+from retroblood.render.pixels import Format, brightness_of, from_channels
 from retroblood.render.relief import Relief
 
 DROP_SHADES = np.array([5, 10, 1, 6])  # body, rim, highlight, streak
@@ -140,10 +140,8 @@ class Shader:
         """Like `shade`, from and to pixels exactly as wide as the surface stores them."""
         if self.form.size != 3:
             return self.shade(floor, codes, light, key)
-        low, middle, high = floor.view(np.uint8).reshape(-1, 3).T.astype(np.uint32, order="C")
-        values = self.shade(
-            (low | middle << 8 | high << 16).reshape(floor.shape), codes, light, key
-        )
+        packed = from_channels(floor.view(np.uint8).reshape(-1, 3).T)
+        values = self.shade(packed.reshape(floor.shape), codes, light, key)
         return np.ndarray(floor.shape, floor.dtype, values, 0, values.strides).copy()
 
     def _drop_inks(self, inks: Array) -> Array:

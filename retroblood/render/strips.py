@@ -14,7 +14,7 @@ LANES = np.arange(STRIP)
 FREED = -1  # the place of a slot that is not in use
 _CLEAN = -1  # in the table of slots
 _FIRST_SLOTS = 4096
-_ITEMS = {size: np.dtype(f"V{size * STRIP}") for size in (1, 2, 3, 4, 8)}
+ITEMS = {size: np.dtype(f"V{size * STRIP}") for size in (1, 2, 3, 4, 8)}  # by bytes to a pixel
 _WORDS = {size: np.dtype(f"u{size}") for size in (1, 2, 4)}
 
 
@@ -26,7 +26,7 @@ def widened(box: Box) -> Box:
 
 def as_items(rows: Array) -> Array:
     """Each strip as one element, which numpy scatters several times quicker."""
-    return rows.view(_ITEMS[rows.itemsize]).ravel()
+    return rows.view(ITEMS[rows.itemsize]).ravel()
 
 
 def any_lane(chosen: Array) -> Array:

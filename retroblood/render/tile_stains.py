@@ -21,10 +21,9 @@ from retroblood.render.pieces import (
     run_starts,
 )
 from retroblood.render.shading import Shader
-from retroblood.render.strips import STRIP
+from retroblood.render.strips import ITEMS, STRIP
 from retroblood.render.tile_light import light_on, tile_light
 
-_STRIPS = {size: np.dtype(f"V{STRIP * size}") for size in (1, 2, 3, 4)}
 _ALL = slice(None)
 _FEW = 64  # pixels, under which strips are no quicker
 _CALM = 4  # draws without a change, after which finding a piece's strips is likely to pay
@@ -140,7 +139,7 @@ class TileStains:
             stored[index], piece.wait, piece.settled = after, piece.wait - 1, None
             return
         else:
-            item, starts = _STRIPS[memory.size], self._strips_over(index)
+            item, starts = ITEMS[memory.size], self._strips_over(index)
             length, piece.wait = starts.item(-1) + 1, _CALM
             strips: Array = ndarray(length, item, memory.lock(), origin + first, memory.strides)
             before = strips[starts].tobytes()

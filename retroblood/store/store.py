@@ -13,7 +13,7 @@ from retroblood.store.blocks import Blocks
 from retroblood.store.clock import BIRTH_SHIFT, MAX_KINDS, Clock, birth_of
 from retroblood.store.journal import Journal
 from retroblood.store.ledger import Ledger
-from retroblood.store.marks import FED, TINT, Marks
+from retroblood.store.marks import FED, TINT, Marks, X, Y
 from retroblood.store.puddles import Puddles
 from retroblood.store.shapes import REACH
 
@@ -77,6 +77,10 @@ class Store:
     @property
     def volume(self) -> int:
         return sum(self.blocks.volume)
+
+    def add_marks(self, records: Array) -> None:
+        """Add marks to the blocks in which they stand."""
+        self.marks.add(self.blocks.rows_at(records[:, X], records[:, Y]), records)
 
     def marks_near(self, box: Box) -> Array:
         """The slots of the level's marks that might show in a box of map pixels, and some more."""
