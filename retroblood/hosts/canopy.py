@@ -61,7 +61,7 @@ class Canopy:
         hidden = np.zeros(len(x), bool)
         hidden[near] = self._masks.take(places)
         corner = strokes.corner.compress(~hidden.take(strokes.corner))
-        return strokes._replace(spots=strokes.spots * ~hidden, corner=corner)
+        return strokes._replace(spots=np.where(hidden, strokes.last, strokes.spots), corner=corner)
 
     def _learn(self, cells: Array) -> None:
         for cell in set(cells.tolist()):

@@ -9,7 +9,8 @@ from retroblood.box import NOWHERE, Box
 from retroblood.level.faces import WALL_TOP
 from retroblood.level.rays import pixel
 from retroblood.motion.drops import AGE, KIND, SIZE, Drops, X, Y, Z
-from retroblood.render.drop_stamps import BITS, PAD, DropStamps
+from retroblood.render.drop_stamps import BITS, DropStamps
+from retroblood.render.droplets import LONGEST_REACH
 from retroblood.render.frame import Frame, tile_numbers
 from retroblood.render.pixels import Pixels, steps_of
 from retroblood.render.raster import sampled
@@ -17,34 +18,39 @@ from retroblood.render.shading import DROP_SHADES, Shader
 from retroblood.store.store import Store
 
 _MOST_SPARE = 64  # pixels that the camera can move within a tick without its work being redone
-_FEW = 10_000  # pixels of drops, which cost less to clip one by one than to sort out first
+_BEFORE = _MOST_SPARE + LONGEST_REACH + 1  # a drop this far from the view cannot show in it
+_FEW = 256  # drops, which cost less to clip pixel by pixel than to sort out first
+_MOSTLY = 0.8  # with this share of the drops in view, the same goes for any number,
+_TRUSTED_TICKS = 8  # and will for so long
 _FAR = np.float32(-1 << 16 + BITS), np.float32(1 << 16 + BITS)  # further, a place would overflow
 # Arrays, because numpy takes twice as long over a plain number.
-_FRACTION, _TWO_FRACTIONS = np.array(BITS, np.int32), np.array(2 * BITS, np.int32)
-_SHARES = [np.array(share, np.int32) for share in range((1 << BITS) + 1)]
-_ZERO = np.array(0, np.intp)
-_FIRST = np.zeros(1, np.intp)
+_TWO_FRACTIONS = np.array(2 * BITS)
+_SHARES = [np.array(share) for share in range((1 << BITS) + 1)]
 
 
 class DropPixels(NamedTuple):
-    """One frame's drop pixels, furthest first if asked. Spot 0 stands for those not shown."""
+    """One frame's drop pixels, furthest first if asked."""
 
     spots: Array
     values: Array
-    corner: Array  # the entries that really are the first pixel
+    last: int  # the view's last spot, which stands for those that are not shown
+    corner: Array  # the entries that really are that pixel
     depth: Array  # each drop's map y on the ground
     ends: Array  # where each drop's entries end
 
-    def draw(self, frame: Frame, start: int = 0, end: int | None = None) -> None:
-        """Draw some of the entries, or all."""
-        spots, values, corner, _, _ = self
+    def draw(self, frame: Frame) -> None:
         with Pixels(frame.surface, frame.corner) as pixels:
-            first = pixels.read(_FIRST)
-            pixels.write(spots[start:end], values[start:end])
-            pixels.write(_FIRST, first)
-            if len(corner):
-                own = corner[(corner >= start) & (corner < (end or len(spots)))]
-                pixels.write(spots[own], values[own])
+            self.write(pixels.stored(), 0, len(self.spots))
+
+    def write(self, pixels: Array, start: int, end: int) -> None:
+        """Put some of the entries into the stored pixels that start at the view's corner."""
+        spots, values, last, corner, _, _ = self
+        under = pixels.item(last)
+        pixels[spots[start:end]] = values[start:end]
+        pixels[last] = under
+        for entry in corner.tolist():
+            if start <= entry < end:
+                pixels[last] = values[entry]
 
 
 class Airborne:
@@ -57,7 +63,8 @@ class Airborne:
         self._side = store.level.view == "side"
         self._tick: tuple[object, ...] = ()
         self._kept: dict[tuple[object, ...], DropStamps] = {}
-        self._area = self._view = NOWHERE
+        self._area = NOWHERE
+        self._trust = 0
 
     def _paths(self, left: int, top: int) -> Array:
         """[start or step of the tick, x or y, drop], in fractions of a pixel."""
@@ -72,7 +79,7 @@ class Airborne:
         np.floor(path, out=path)
         step -= start
         # A round number, which a float holds exactly however far out it is.
-        self._origin = x, y = left - PAD // 2 & -64, top - PAD // 2 & -64
+        self._origin = x, y = left - _BEFORE & -64, top - _BEFORE & -64
         start[X] -= x << BITS
         start[Y] -= y << BITS
         return path.clip(*_FAR, out=path)
@@ -85,42 +92,38 @@ class Airborne:
             size = size + np.minimum(state[AGE], 0).clip(-12) * 0.6  # a bead swells
         stamp = stamps.choose(size, path[1])
         near: Any = slice(None)
-        spare, crossing = _MOST_SPARE, None
-        if len(stamp) * stamps.usual_pixels > _FEW:
-            # The camera may go half as far again as it did during the last tick.
-            moved = max(abs(left - self._view.left), abs(top - self._view.top))
-            spare = min(moved + (moved >> 1) + 2, spare) if moved < 2 * spare else 0
-            near, crossing = self._sort_out(path, stamps.reach.take(stamp), view, spare)
-        self._view, self._area = view, view.padded(spare, spare)
-        self._depth = NO_INDICES
+        spare = _MOST_SPARE
+        self._trust -= 1
+        if len(stamp) > _FEW and self._trust < 0:
+            near = self._near_view(path, view.padded(spare + stamps.reach, spare + stamps.reach))
+            self._trust = _TRUSTED_TICKS * (len(near) > _MOSTLY * len(stamp))
+        self._area, self._depth = view.padded(spare, spare), NO_INDICES
         if by_depth:
             near = counting(len(stamp))[near]
             near = near.take(state[Y].take(near).argsort(kind="stable"))
             self._depth = state[Y].take(near)
         if not isinstance(near, slice):
             path, stamp = path.take(near, 2), stamp.take(near)
-        fixed = path.astype(np.int32)
-        self._near, self._from, self._step = near, fixed[0] << _FRACTION, fixed[1]
-        self._lay(shader, stamp, None if crossing is None else crossing.take(near).nonzero()[0])
+        self._near, (self._from, self._step) = near, path.astype(np.intp)
+        self._from <<= BITS
+        self._lay(shader, stamp)
 
-    def _sort_out(self, path: Array, reach: Array, view: Box, spare: int) -> tuple[Array, Array]:
-        """The drops that may show during the tick, and a mask of those that may not all show."""
-        (left, top, right, bottom), (x, y) = view, self._origin
+    def _near_view(self, path: Array, area: Box) -> Array:
+        """The drops that may pass through an area during the tick."""
+        (left, top, right, bottom), (x, y) = area, self._origin
         half = path[1] * 0.5
-        beyond = path[0] + half  # will be how far the middle of each path is outside the view
+        beyond = path[0] + half  # will be how far each path stays from the middle of the area
         beyond[X] -= left + right - 2 * x << BITS - 1
         beyond[Y] -= top + bottom - 2 * y << BITS - 1
         np.abs(beyond, out=beyond)
-        beyond[X] -= right - left << BITS - 1
-        beyond[Y] -= bottom - top << BITS - 1
-        np.abs(half, out=half)
-        outside = np.maximum(beyond[X], beyond[Y])
-        reach += np.maximum(half[X], half[Y])
-        reach += spare + 2 << BITS
-        return (outside < reach).nonzero()[0], outside > -reach
+        beyond -= np.abs(half, out=half)
+        near = beyond[X] < right - left + 4 << BITS - 1
+        near &= beyond[Y] < bottom - top + 4 << BITS - 1
+        found: Array = near.nonzero()[0]
+        return found
 
-    def _lay(self, shader: Shader, stamp: Array, crossing: Array | None) -> None:
-        """List every pixel of every drop: its colour, and its offset or place from the drop."""
+    def _lay(self, shader: Shader, stamp: Array) -> None:
+        """List every pixel of every drop: its colour, and its offset from the drop."""
         stamps = self._stamps
         counts = stamps.counts.take(stamp)
         ends = np.add.accumulate(counts)
@@ -129,18 +132,11 @@ class Airborne:
         self._chunks = chunks = chunks.repeat(counts)
         chunks += counting(len(chunks))
         self._counts, self._ends = counts * stamps.chunk, ends * stamps.chunk
+        self._offsets = stamps.offsets.take(chunks, 0).ravel()
         if len(shader.drops) == len(DROP_SHADES):
             self._values = stamps.inks.take(chunks, 0).ravel()
         else:
             self._values = shader.drops.take(self._parts(0))
-        self._crossing, self._clipped_counts = crossing, self._counts
-        if crossing is not None:
-            self._offset = stamps.offsets.take(chunks, 0).ravel()
-            self._clipped_counts = counts = self._counts.take(crossing)
-            self._edge = edge = (self._ends.take(crossing) - counts.cumsum()).repeat(counts)
-            edge += counting(len(edge))
-            chunks = chunks.take(edge[:: stamps.chunk.item()] // stamps.chunk)
-        self._places = stamps.places.take(chunks, 1).reshape(2, -1)
 
     def _parts(self, first: Array | int) -> Array:
         """Each pixel's place in a table of inks, [kind, part], that starts at `first`."""
@@ -165,42 +161,19 @@ class Airborne:
         place += self._from
         place >>= _TWO_FRACTIONS
         x, y = self._origin
-        spots, corner = self._spots(place, left - x, top - y)
         values, hides = self._values, self._store.level.faces.hides
         if frame.is_lit or hides:
-            columns, rows = place[X] + np.int64(x), place[Y] + np.int64(y)
+            columns, rows = place[X] + x, place[Y] + y
             height = self._heights(share / (1 << BITS))
             if hides:
-                shown = self._in_front(columns, rows, height).repeat(self._counts)
-                spots *= shown
-                corner = corner[shown[corner]]
+                place[X] *= self._in_front(columns, rows, height)  # the origin is out of view
             if frame.is_lit:
                 values = self._lit(frame, shader, columns, rows + pixel(height * frame.scale[1]))
-        return DropPixels(spots, values, corner, self._depth, self._ends)
-
-    def _spots(self, place: Array, left: int, top: int) -> tuple[Array, Array]:
-        """Where each pixel goes in a view with some corner, and which are that corner."""
-        stamps, crossing = self._stamps, self._crossing
-        pixels = (place if crossing is None else place.take(crossing, 1)).repeat(
-            self._clipped_counts, 1
-        )
-        pixels += self._places
-        clipped = stamps.columns[PAD - left :].take(pixels[X], mode="clip")
-        clipped += stamps.rows[PAD - top :].take(pixels[Y], mode="clip")
-        corner = (
-            NO_INDICES if np.count_nonzero(clipped) == len(clipped) else (clipped == 0).nonzero()[0]
-        )
-        np.maximum(clipped, _ZERO, out=clipped)
-        if crossing is None:
-            return clipped, corner
-        row, column = stamps.steps
-        start = place[Y] * row
-        start += place[X] if column == 1 else place[X] * column
-        start -= top * row + left * column
-        spots = start.astype(np.intp).repeat(self._counts)
-        spots += self._offset
-        spots[self._edge] = clipped
-        return spots, self._edge.take(corner)
+        clipper = self._stamps.clipper
+        words = clipper.words_of(place, left - x, top - y).repeat(self._counts)
+        words += self._offsets
+        spots, corner = clipper.spots_of(words)
+        return DropPixels(spots, values, clipper.last, corner, self._depth, self._ends)
 
     def _heights(self, share: float) -> Array:
         start, end = self._drops.state[Z][self._near], self._drops.ahead[Z][self._near]

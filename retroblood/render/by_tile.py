@@ -130,13 +130,7 @@ class TileFrame:
         self._drops_drawn = count = bisect_right(depths, depth, self._drops_drawn)
         self._next_depth = depths[count] if count < len(depths) else math.inf
         self._entries_drawn = end = strokes.ends.item(count - 1)
-        if len(strokes.corner) or self._memory.size == 3:
-            strokes.draw(self._frame, start, end)
-        else:  # the same, without what it costs to open the surface afresh for each slice
-            pixels = self._memory.whole()[self._corner :]
-            first = pixels.item(0)
-            pixels[strokes.spots[start:end]] = strokes.values[start:end]
-            pixels[0] = first
+        strokes.write(self._memory.whole()[self._corner :], start, end)
 
 
 def _tile(tile: Any) -> Tile:

@@ -4,27 +4,18 @@ import numpy as np
 
 from retroblood.arrays import Array
 from retroblood.render import droplets
+from retroblood.render.clipper import Clipper
 from retroblood.render.raster import Scale
 from retroblood.render.shading import Shader
 from retroblood.store.shapes import RADII, SIZE_RATIO
 
 BITS = 6  # of a pixel's fractions, and of a tick's: whole numbers move exactly with the camera
-PAD = 320  # pixels before the view in `columns` and `rows`
-_OUTSIDE = -(1 << 40)
 _SMALLEST = -24  # the size of the finest drop that a preset can make
-_USUAL = 7
 _STREAK_TICKS = 0.8  # a streak is as long as the drop flies in this much of a tick
 _PLUMP = 0.03  # tiles: larger drops are drawn little larger, or they would read as fruit
 _TAILS = np.float32(-droplets.TAIL_STEPS), np.float32(droplets.TAIL_STEPS)
 _TAILS_ACROSS = np.array(2 * droplets.TAIL_STEPS + 1, np.intp)
 _FIRST_SIZE = np.array(_SMALLEST, np.float32)
-
-
-def _offsets(length: int, step: int) -> Array:
-    """Of each pixel along one side of a view. Any sum with one outside the view is negative."""
-    offsets = np.full(PAD + length + 1, _OUTSIDE, np.intp)
-    offsets[PAD:-1] = np.arange(length) * step
-    return offsets
 
 
 class DropStamps:
@@ -48,9 +39,7 @@ class DropStamps:
         self._tailless = drawn * droplets.TAILS + droplets.TAILS // 2
         # Stamps are listed a chunk at a time, which is several times quicker than by the pixel.
         self.chunk = np.array(4 if pixels < 48 else 8, np.intp)
-        self.usual_pixels = int(droplets.DIAMETERS[drawn[_USUAL - _SMALLEST]] ** 2 + 4)
-        self.columns, self.rows = _offsets(size[0], steps[1]), _offsets(size[1], steps[0])
-        self.steps, self._shader = steps, shader
+        self.clipper, self._shader = Clipper(size, steps), shader
         self._largest = -1
 
     def choose(self, size: Array, step: Array) -> Array:
@@ -68,8 +57,6 @@ class DropStamps:
     def _make_up_to(self, size: int) -> None:
         self._largest, drawn = size, int(self._drawn.take(size, mode="clip"))
         self.ends, self.counts, x, y, self.parts = droplets.droplets_up_to(drawn, int(self.chunk))
-        self.places = np.array([x, y], np.int32)
-        self.offsets = y * self.steps[0] + x * self.steps[1]
+        self.offsets = self.clipper.offsets_of(x, y)
         self.inks = self._shader.drops.take(self.parts)
-        reach = np.maximum.reduceat(abs(self.places).max((0, 2)), self.ends - self.counts)
-        self.reach = (reach << BITS).astype(np.float32)
+        self.reach = int(max(abs(x).max(), abs(y).max()))

@@ -12,6 +12,7 @@ TAIL_STEPS = 3  # a streak is -3 to 3 steps each way
 TAILS = (2 * TAIL_STEPS + 1) ** 2
 STEP = 0.55 * DIAMETERS + 0.35  # pixels to a step
 _REACH = np.ceil(DIAMETERS / 2 + TAIL_STEPS * STEP).astype(int) + 1
+LONGEST_REACH = int(_REACH[-1])
 
 
 def _droplets(diameter: int, step: float, reach: int, chunk: int) -> tuple[Array, ...]:

@@ -39,6 +39,12 @@ class Format:
             packed |= rgb[..., channel].astype(np.uint32) >> int(8 - bits) << int(shift)
         return packed.astype(self.dtype)
 
+    def narrowed(self, values: Array) -> Array:
+        """Packed values, exactly as wide as they are stored."""
+        if self.size != 3:
+            return values
+        return np.ndarray(values.shape, self.stored, values, 0, values.strides).copy()
+
     def floor_of(self, values: Array) -> Array:
         """What a shading table is indexed by: the palette index, or else the brightness."""
         if self.indexed:
@@ -105,6 +111,11 @@ class Pixels:
         else:
             for channel in range(3):
                 self._flat[channel:][index] = values >> 8 * channel
+
+    def stored(self) -> Array:
+        """The pixels as they are stored, at their indices, for use in the block."""
+        flat: Array = self._flat
+        return flat if self._size != 3 else np.ndarray(len(flat) - 2, _STORED[3], flat, 0, (1,))
 
     def runs(self, first: int, length: int) -> tuple[Array, int, int]:
         """The memory from a column on as runs of pixels, each one element, for use in the block.

@@ -142,11 +142,11 @@ class Shader:
             return self.shade(floor, codes, light, key)
         packed = from_channels(floor.view(np.uint8).reshape(-1, 3).T)
         values = self.shade(packed.reshape(floor.shape), codes, light, key)
-        return np.ndarray(floor.shape, floor.dtype, values, 0, values.strides).copy()
+        return self.form.narrowed(values)
 
     def _drop_inks(self, inks: Array) -> Array:
         stored: Array = self._stored(inks) | self.form.dtype(self.form.alpha * (self.form.size > 1))
-        return stored.ravel()
+        return self.form.narrowed(stored.ravel())
 
     @cached_property
     def drops(self) -> Array:
