@@ -25,6 +25,7 @@ from retroblood.store.clock import TICKS_PER_SECOND
 from retroblood.store.store import Store
 
 _SLACK = 1e-6  # of a tick: summed floats would otherwise lose one a second at 30 and 120 fps
+_EARLY = 0.6 - _SLACK  # of a tick: at 60 fps, the frame before the one on which it ends
 _SETTLING_TICKS = 3 * TICKS_PER_SECOND
 _LONGEST_PAUSE = 1 << 24  # ticks
 _LAST_TICK = 1 << 30  # years of pauses would otherwise overflow a mark's 32 bits
@@ -39,13 +40,14 @@ class World:
         self.sprays = Sprays(store, dice)
         self.pools = Pools(store, dice)
         self.floors = Floors(store, self.pools)
-        self.runs = Runs(store, dice, self.floors)
+        self.runs = Runs(store, dice, self.floors, self.drops)
         self.pools.edges = self.runs
         self.walls = Walls(store, dice, self.floors, self.runs)
         self.tracks = Tracks(store)
         self.sources: list[Emitter | Body] = []
         self.carriers: list[props.Carrier] = []
         self.between = 0.0  # how far time has gone towards the next tick, from 0 to 1
+        self.begun = False  # whether that tick has done its first part
         self.events: list[Event] | None = None  # a list only while someone listens
         self.errors: list[Exception] = []  # raised by the game's own functions during a tick
         self._settings = config.revision
@@ -76,13 +78,14 @@ class World:
         due = self.between + min(seconds * TICKS_PER_SECOND, _LONGEST_PAUSE)
         ticks = int(due + _SLACK)
         self.between = due - ticks
-        if not ticks:
-            return
-        played = min(ticks, TICKS_PER_SECOND + 1)
-        for _ in range(played):
-            self._tick()
-        if ticks > played:
-            self._skip(ticks - played)
+        if ticks:
+            played = min(ticks, TICKS_PER_SECOND + 1)
+            for _ in range(played):
+                self._tick()
+            if ticks > played:
+                self._skip(ticks - played)
+        if self.between > _EARLY and not self.begun and self._may_begin_early():
+            self._begin_tick()
         self._tell_limits()
 
     def take_turn(self, seconds: float) -> None:
@@ -122,30 +125,45 @@ class World:
         removal.fade(self.store, everywhere=True)
         self.tracks.forget_idle()
         self.store.refresh_ages()
-        self.launch_waiting()
+        self.drops.launch()
         waiting = self.pools.active or self.sprays.delayed or self.store.fade_order
         if self.store.clock.tick > _LAST_TICK and not waiting:
             self.tracks.clear()
             self.store.wind_back_ticks(_LAST_TICK // 2 // _EVERY_PERIOD * _EVERY_PERIOD)
 
     def _tick(self, sources: bool = True) -> None:
-        store = self.store
+        if not self.begun:
+            self._begin_tick()
         if self.sources and sources:
             self._run_sources()
+        self._end_tick()
+
+    def _may_begin_early(self) -> bool:
+        """In a shower, landing the drops and moving them are too much for one frame. A prop must
+        meet them where it is when the tick ends, though, whatever the frame rate."""
+        return len(self.drops) > air.SHOWER and not (self.carriers and self._catchers())
+
+    def _begin_tick(self) -> None:
+        """What changes stains."""
+        self.begun, store = True, self.store
         store.pass_time(1)
-        tick = store.clock.tick
-        caught = self._move_props() if self.carriers else 0
-        due = ticks_due(tick, len(self.drops))
-        if arrivals := self.drops.arrive(may_wait=tick % 2 == 1 and not caught):
+        tick, drops = store.clock.tick, self.drops
+        caught = self._catch_drops() if self.carriers else 0
+        if len(drops) and (arrivals := drops.arrive(may_wait=tick % 2 == 1 and not caught)):
             self._land(*arrivals)
-        self.tracks.tread()
         if self.pools.active:
             self.pools.spread()
+        due = ticks_due(tick, len(drops))
         if self.runs.active and due:
             self.runs.advance(due)
         if self.walls.dripping and due:
             self.walls.drip(due)
         self.runs.settle()
+
+    def _end_tick(self) -> None:
+        self.begun, store = False, self.store
+        tick = store.clock.tick
+        self.tracks.tread()
         store.puddles.show_due(tick)
         if store.marks.crowded:
             removal.enforce_caps(store)
@@ -153,13 +171,11 @@ class World:
         if tick % TICKS_PER_SECOND == 0:
             self.tracks.forget_idle()
             store.refresh_ages()
+        if len(self.drops):
+            self.drops.move()
         if (launched := self.sprays.launch()) is not None:
-            self.runs.waiting.append(launched)
-        self.launch_waiting()
-
-    def launch_waiting(self) -> None:
-        self.drops.aim(*self.runs.waiting)
-        self.runs.waiting.clear()
+            self.drops.waiting.append(launched)
+        self.drops.launch()
 
     def guarded(self, action: Callable[..., object], *arguments: object) -> None:
         """The game's own code runs here. If it raises, the tick is finished before it hears."""
@@ -180,10 +196,13 @@ class World:
             self.guarded(carrier.follow)
         self.carriers = [carrier for carrier in self.carriers if carrier.row]
 
-    def _move_props(self) -> int:
-        """Returns how many drops they caught."""
+    def _catchers(self) -> list[props.Carrier]:
+        return [carrier for carrier in self.carriers if carrier.anchor and carrier.height]
+
+    def _catch_drops(self) -> int:
+        """Move the props. Returns how many drops they caught."""
         self._follow_props()
-        catching = [carrier for carrier in self.carriers if carrier.anchor and carrier.height]
+        catching = self._catchers()
         if not (catching and len(self.drops)):
             return 0
         caught = props.catch(self.store, catching, self.drops)
@@ -249,8 +268,7 @@ class World:
             self.walls.dripping.clear()
             self.sprays.clear()
             self.tracks.clear()
-            self.drops.keep(slice(0))
-            self.drops.aim()
+            self.drops.clear()
             return
         self.pools.active = [p for p in self.pools.active if not box.holds(*np.array([p.x, p.y]))]
         for carrier in self.carriers:
