@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from retroblood.arrays import Array, batches
+from retroblood.arrays import NO_INDICES, Array, batches
 from retroblood.box import NOWHERE, Box
 from retroblood.render.grades import DRYING_STEP, codes_of, drawn_time, stages_of, topmost, wetness
 from retroblood.render.layers import Laid, MarkLayer, PoolLayer
@@ -113,7 +113,7 @@ class Field:
         if entries is None:
             self._restart(view)
             return True
-        self.strips.claimed.clear()
+        self.strips.claimed, self.strips.freed = [], NO_INDICES
         if not (shown or self.box.encloses(view)):
             self._scroll(box_round(view, self.view_size))
         if time != now[2]:

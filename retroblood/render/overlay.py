@@ -84,7 +84,7 @@ class Overlay:
         strips = self.field.strips
         as_items(strips.planes["codes"]).put(change.slots, as_items(change.codes))
         strips.planes["stale"][change.slots] = True
-        self._transfer.moved(change.slots)
+        self._transfer.moved([strips.freed, *(slots for slots, _ in strips.claimed)])
         if strips.is_wasteful:
             strips.pack()
 

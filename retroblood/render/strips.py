@@ -56,6 +56,7 @@ class Strips:
         self.cramped: list[str] = []  # planes that will soon be too short
         self.numbering = 0  # goes up when slots or places change their meaning
         self.claimed: list[tuple[Array, Array]] = []  # slots and places, until it is cleared
+        self.freed = NO_INDICES  # the slots last released, likewise
         self.claims = 0
         self.renumbered = NO_INDICES, NO_INDICES  # the slots and places of the latest numbering
         self._slot_at = np.zeros(box.height * self.columns, np.int32)
@@ -86,6 +87,14 @@ class Strips:
             return NO_INDICES
         slots = self.grid(area).ravel()
         return slots.compress(slots > 0).astype(np.intp)
+
+    def slots_in_columns(self, first: int, end: int) -> Array:
+        left, top, _, bottom = self.box
+        return self.slots_in(Box(left + first * STRIP, top, left + end * STRIP, bottom))
+
+    def slot_at(self, column: int, row: int) -> int:
+        slot: int = self._slot_at.item(row * self.columns + column)
+        return slot
 
     def corners(self, places: Array) -> tuple[Array, Array]:
         """The surface pixel at which each strip starts."""
@@ -142,7 +151,7 @@ class Strips:
         places = self.planes["place"]
         self._slot_at[places.take(slots)] = _CLEAN
         places[slots] = FREED
-        self._spare = np.concatenate((slots, self._spare))
+        self.freed, self._spare = slots, np.concatenate((slots, self._spare))
 
     def move(self, box: Box, kept: Box) -> None:
         """Go to another box of the same size, with only the area `kept` open."""
