@@ -13,6 +13,7 @@ from retroblood.render.raster import Scale, sampled
 from retroblood.render.strips import STRIP
 
 _BATCH = 1 << 16  # pixels enlarged at once
+_LONGEST_COPY = 960_000  # bytes: past a core's own cache, `memmove` takes a slower way
 
 
 def blank_like(model: pygame.Surface, size: tuple[int, int]) -> pygame.Surface:
@@ -176,7 +177,10 @@ class CopiedSheet(Sheet):
                 target[part.within(area)] = pixels
             return
         start = self._first + (top - y) * pitch + off
-        target[...] = self.pixels[start : start + height * pitch].reshape(height, pitch)
+        rows = self.pixels[start : start + height * pitch].reshape(height, pitch)
+        band = _LONGEST_COPY // rows.strides[0]
+        for first in range(0, height, band):
+            target[first : first + band] = rows[first : first + band]
         if off < 0:
             target[:, :-off] = self._wings[top - y : bottom - y, inset + off : inset]
         elif off:
