@@ -100,8 +100,8 @@ class Drops:
         """Go on by a tick, and leave the spent drops behind. Call `launch` afterwards."""
         state, outcome = self.state, self.outcome
         if not self.spent and len(resting := outcome.astype(bool).nonzero()[0]):
-            course = slice(Z if self._side else VX, _MOTION)
-            self.ahead[course, resting] = state[course].take(resting, 1)
+            for field in range(Z if self._side else VX, _MOTION):
+                self.ahead[field][resting] = state[field].take(resting)
         state[:_MOTION] = self.ahead
         state[AGE] += _ONE
         if self.spent:
@@ -158,7 +158,7 @@ class Drops:
             step -= start
             step *= start[Z] / np.minimum(step[Z], _NEARLY_ZERO)
             start -= step
-            self.ahead[:VX, which] = start
+            self.ahead[X][which], self.ahead[Y][which], self.ahead[Z][which] = start
         outcome: Array = landing.view(np.uint8)
         return outcome
 

@@ -1,9 +1,10 @@
 """Sprays waiting for the next tick, when they all become drops in one batch."""
 
 import math
+import struct
 from collections import deque
 from collections.abc import Mapping
-from itertools import chain
+from itertools import starmap
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from retroblood.store.store import Store
 _X, _Y, _KIND, _CARRY_X, _CARRY_Y, _COUNT, _VOLUME = range(7)
 _LOWS, _HIGHS = slice(7, 12), slice(12, 17)
 Spray = tuple[float, ...]
+_ROW = struct.Struct(f"{_HIGHS.stop}d")
 _RADIANS = math.pi / 180
 _ONE, _HALF = np.array(1.0), np.array(0.5)  # numpy takes twice as long over a plain number
 _PARCEL = 4  # units: a thin spray puts its blood in a few drops, since each such costs more to land
@@ -159,17 +161,18 @@ class Sprays:
                     sprays[:2, index] = spot
 
     def _drops(self, waiting: list[Spray]) -> Array:
-        sprays = np.fromiter(chain(*waiting), np.float64).reshape(len(waiting), -1).T
+        sprays = np.frombuffer(bytearray().join(starmap(_ROW.pack, waiting)))
+        sprays = sprays.reshape(len(waiting), -1).T
         self._leave_walls(sprays)
-        sprays[_HIGHS] -= sprays[_LOWS]
         each = sprays.repeat([int(spray[_COUNT]) for spray in waiting], 1)
         rolls = self._dice.random((5, each.shape[1]))
         towards_back = rolls[2].copy() if self._store.level.view == "side" else None
         speed, size = rolls[1], rolls[4]
         size *= _ONE - speed * speed * speed * _HALF  # the quickest drops are never the big ones
         size *= size * size  # most are fine
-        rolls *= each[_HIGHS]
-        rolls += each[_LOWS]
+        lows = each[_LOWS]
+        rolls *= each[_HIGHS] - lows
+        rolls += lows
         velocity = np.empty((2, len(size)))
         np.cos(rolls[0], out=velocity[0])
         np.sin(rolls[0], out=velocity[1])

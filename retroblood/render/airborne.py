@@ -22,7 +22,6 @@ _BEFORE = _MOST_SPARE + LONGEST_REACH + 1  # a drop this far from the view canno
 _FEW = 256  # drops, which cost less to clip pixel by pixel than to sort out first
 _MOSTLY = 0.8  # with this share of the drops in view, the same goes for any number,
 _TRUSTED_TICKS = 8  # and will for so long
-_FAR = np.float32(-1 << 16 + BITS), np.float32(1 << 16 + BITS)  # further, a place would overflow
 # Arrays, because numpy takes twice as long over a plain number.
 _TWO_FRACTIONS = np.array(2 * BITS)
 _SHARES = [np.array(share) for share in range((1 << BITS) + 1)]
@@ -82,7 +81,7 @@ class Airborne:
         self._origin = x, y = left - _BEFORE & -64, top - _BEFORE & -64
         start[X] -= x << BITS
         start[Y] -= y << BITS
-        return path.clip(*_FAR, out=path)
+        return path
 
     def _prepare(self, view: Box, shader: Shader, by_depth: bool) -> None:
         state, stamps, (left, top, _, _) = self._drops.state, self._stamps, view

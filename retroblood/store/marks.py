@@ -119,18 +119,22 @@ class Marks:
         self._fit_blocks()
         records[:, FED] = self._clock.tick
         rows = self.lists_of(rows, records)
-        by_row = rows.argsort(kind="stable")
-        rows, records = rows.take(by_row), records.take(by_row, 0)
+        by_row = np.left_shift(rows, 32, dtype=np.int64)  # several times quicker than `argsort`
+        by_row += counting(count)
+        by_row.sort()
+        rows = by_row >> 32
+        by_row &= 0xFFFFFFFF
+        records = records.take(by_row, 0)
         firsts = rows.searchsorted(rows)
         rank = counting(count) - firsts
-        leading = rank == 0
-        touched, group = rows[leading], leading.cumsum() - 1
+        touched = rows.compress(rank == 0)
+        group = touched.searchsorted(rows)
         while self.unbounded and self.width < MAX_WIDTH:
             free = (self._order.take(touched, 0) < MAX_WIDTH).sum(1)
             if (rank < free.take(group)).all():
                 break
             self.set_width(min(MAX_WIDTH, 2 * self.width))
-        if count > self.width and rank.max() >= self.width:
+        if count > self.width and rank.item(rank.argmax()) >= self.width:
             rank -= np.maximum(rows.searchsorted(rows, "right") - firsts - self.width, 0)
             kept = rank >= 0
             self._ledger.removed += int(records[~kept, UNITS].sum())
@@ -143,8 +147,8 @@ class Marks:
         oldest = oldest.take(group * self.width + rank)
         columns = oldest & MAX_WIDTH - 1
         slots = rows * self.width + columns
-        self._ledger.evicted += self.remove(slots.compress(oldest >= MAX_WIDTH))
-        self._order.put(slots, (by_row + self._serial) << _COLUMN_BITS | columns)
+        self._ledger.evicted += self._write_off(slots.compress(oldest >= MAX_WIDTH))
+        self._order.ravel()[slots] = (by_row + self._serial) << _COLUMN_BITS | columns
         self._serial += count
         self._whole[slots] = records.view(_RECORD).ravel()
         self.count += len(slots)
@@ -176,9 +180,12 @@ class Marks:
 
     def remove(self, slots: Array) -> int:
         """Remove marks, and count their units as removed. Returns how many went."""
+        self._order.put(slots, slots % self.width)
+        return self._write_off(slots)
+
+    def _write_off(self, slots: Array) -> int:
         if len(slots):
             old = self.records.take(slots, 0)
-            self._order.put(slots, slots % self.width)
             self.count -= len(slots)
             self._ledger.removed -= self._account(slots, -old[:, UNITS])
             self._journal.note(REMOVED, old)
