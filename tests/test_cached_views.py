@@ -49,15 +49,15 @@ def test_a_view_of_any_size_and_place_is_a_crop_of_a_larger_one(soaked, form, si
 
 @pytest.mark.parametrize("scale", [1, 0.6, 1.3, (2.5, 0.3)])
 def test_a_pool_across_a_large_view_has_no_seams(scale):
-    """Pools are made in pieces that start from the view's corner."""
-    blood = rb.Blood(rb.Level((40, 40), 32), seed=1, config=rb.Config(block_cap=None))
-    for x, y in np.random.default_rng(1).uniform(0, 1280, (150, 2)):
+    """Pools are made in patches that start from the view's corner."""
+    blood = rb.Blood(rb.Level((110, 40), 32), seed=1, config=rb.Config(block_cap=None))
+    for x, y in np.random.default_rng(1).uniform(0, (3520, 1280), (400, 2)):
         blood.pool((x, y), volume=1500, seconds=0, kind=("red", "green")[int(x) % 2])
-    whole = drawn_flat(blood, "32", (700, 340), (0, 0), scale=scale)
+    whole = drawn_flat(blood, "32", (2000, 340), (0, 0), scale=scale)
     camera = np.divide((131.5, 77.5), scale)
-    part = drawn_flat(reloaded(blood), "32", (560, 260), camera, scale=scale)
-    assert stored(part) == stored(whole.subsurface((131, 77, 560, 260)))
-    assert (pixels(part) != pixels(flat("32", (560, 260)))).mean() > 0.3
+    part = drawn_flat(reloaded(blood), "32", (1860, 260), camera, scale=scale)
+    assert stored(part) == stored(whole.subsurface((131, 77, 1860, 260)))
+    assert (pixels(part) != pixels(flat("32", (1860, 260)))).mean() > 0.3
 
 
 @pytest.mark.parametrize("tile", [32, 20])

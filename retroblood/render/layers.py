@@ -7,10 +7,10 @@ import numpy as np
 from retroblood.arrays import Array, batches
 from retroblood.box import NOWHERE, Box
 from retroblood.render.bumps import Bumps
-from retroblood.render.pools import pool_pieces
+from retroblood.render.pools import pool_strips
 from retroblood.render.raster import Raster
 from retroblood.render.spatter import KEY, mark_pixels, shows_only_floor
-from retroblood.render.strips import STRIP, STRIP_BITS, Strips, any_lane, as_items, widened
+from retroblood.render.strips import STRIP, STRIP_BITS, Strips, as_items, widened
 from retroblood.render.underneath import marks_under, without_fleeting
 from retroblood.store.marks import SHAPE, TINT, X, Y
 
@@ -153,26 +153,20 @@ class PoolLayer:
         self._raster, self._strips, self._bumps = raster, strips, Bumps(raster)
         strips.add_plane("pools", np.int32)
 
-    def draw(self, area: Box) -> list[Array]:
-        """Lay every pool on an area of whole strips that has none."""
-        strips, places, rows = self._strips, [], []
-        for (left, top, right, _), keys in pool_pieces(self._raster, self._bumps, area):
-            stained, across = any_lane(keys != 0).nonzero()[0], right - left >> STRIP_BITS
-            rows.append(keys.reshape(-1, STRIP).take(stained, 0))
-            stained += stained // across * (strips.columns - across)
-            stained += (top - strips.box.top) * strips.columns + (
-                left - strips.box.left >> STRIP_BITS
-            )
-            places.append(stained)
-        if not places:
+    def draw(self, *areas: Box) -> list[Array]:
+        """Lay every pool on some areas of whole strips that have none."""
+        strips, found = self._strips, list(pool_strips(self._raster, self._bumps, areas))
+        if not found:
             return []
-        slots = strips.slots_at(np.concatenate(places))
-        as_items(strips.planes["pools"]).put(slots, as_items(np.concatenate(rows)))
+        columns, rows, keys = map(np.concatenate, zip(*found, strict=True))
+        places = strips.spots_of(columns << STRIP_BITS, rows) >> STRIP_BITS
+        slots = strips.slots_at(places, distinct=len(areas) == 1)
+        as_items(strips.planes["pools"]).put(slots, as_items(keys))
         return [slots]
 
     def repaint(self, changed: list[Box], window: Box) -> list[Array]:
         """Pools have changed in some boxes of map pixels."""
-        raster, grain, touched = self._raster, self._raster.grain, []
+        raster, grain = self._raster, self._raster.grain
         left, top, right, bottom = raster.map_under_art(
             raster.art_under_surface(window).padded(2, 2)
         )
@@ -182,15 +176,13 @@ class PoolLayer:
             if x0 < right and y0 < bottom and x1 > left and y1 > top:
                 near = x0 // (_MERGE_WITHIN * grain), y0 // (_MERGE_WITHIN * grain)
                 groups.setdefault(near, []).append(box)
-        for boxes in groups.values():
-            area = raster.surface_under_map(Box.round_all(boxes).padded(grain, grain))
-            area = widened(area).overlap(window)
-            if not area.area:
-                continue
-            slots = self._strips.slots_in(area)
-            self.wipe(slots)
-            touched += [slots, *self.draw(area)]
-        return touched
+        spans = (Box.round_all(boxes).padded(grain, grain) for boxes in groups.values())
+        areas = [widened(raster.surface_under_map(span)).overlap(window) for span in spans]
+        if not (areas := [area for area in areas if area.area]):
+            return []
+        slots = np.concatenate([self._strips.slots_in(area) for area in areas])
+        self.wipe(slots)
+        return [slots, *self.draw(*areas)]
 
     def wipe(self, slots: Array) -> None:
         self._strips.wipe("pools", slots)

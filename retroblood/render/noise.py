@@ -1,5 +1,6 @@
 """Textures fixed to the map, which give pools their ragged rims, curls and uneven drying."""
 
+import math
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -7,18 +8,26 @@ import numpy as np
 
 from retroblood.arrays import Array, scramble
 from retroblood.render.grades import BODY, CURL, POOL_LEAD, SHEEN, THICK, UNEVENNESS
+from retroblood.render.strips import STRIP
 from retroblood.store.clock import BIRTH_SHIFT
 
-PIECE = 258  # pixels: the largest square that can be sliced from a texture without wrapping
+_ROUGHNESS, _SPREADS = 0.42, (-1.8, 2.4)
+ROUGHEST = math.exp(_ROUGHNESS * _SPREADS[1])  # the most that `edge` holds
 
 
 class Noise(NamedTuple):
-    """Each texture is [y, x], and runs on past the period."""
+    """Each texture is [strip, lane], and repeats its first row after its last."""
 
-    period: int
+    across: int  # strips in a row. It and the number of rows are powers of two.
     edge: Array  # multiplies the summed bumps
     lead: Array  # added to a pool's key, so that each pixel dries in its own time
     gloss: Array  # added to the grade of a pool's body where it is thick
+
+    def strips_at(self, columns: Array, rows: Array) -> Array:
+        strips: Array = rows & self.across * STRIP - 1
+        strips *= self.across
+        strips += columns & self.across - 1
+        return strips
 
 
 @lru_cache(maxsize=4)
@@ -43,7 +52,7 @@ def noise_for(across: float, down: float) -> Noise:
         return values / float(values.std())
 
     rough = field(1, (0.7, 1), (0.3, 0.65), (0.11, 0.36))
-    edge = np.exp(0.42 * rough.clip(-1.8, 2.4)).astype(np.float32)
+    edge = np.exp(_ROUGHNESS * rough.clip(*_SPREADS)).astype(np.float32)
     curl_length = max(0.55, 13 / across)  # on small tiles finer curls would read as dirt
     swirl = field(2, (curl_length, 1), (curl_length / 2, 0.25))
     patches = field(3, (1.2 * curl_length, 1), (1.4, 0.5))
@@ -57,4 +66,5 @@ def noise_for(across: float, down: float) -> Noise:
     )
     ahead = ((0.5 + 0.5 * np.tanh(0.72 * patches.T + 0.45 * rough)) * UNEVENNESS).astype(np.int32)
     layers = edge, (POOL_LEAD - ahead) << BIRTH_SHIFT, (gloss - BODY).astype(np.uint8)
-    return Noise(period, *(np.pad(layer, (0, PIECE + 2), "wrap") for layer in layers))
+    textures = (np.vstack([layer, layer[:1]]).reshape(-1, STRIP) for layer in layers)
+    return Noise(period // STRIP, *textures)

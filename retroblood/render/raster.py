@@ -56,6 +56,18 @@ class Raster:
         art = Box.around(left / across, top / down, right / across, bottom / down)
         return art.overlap(self.art_bounds)
 
+    def art_sampled_by(self, box: Box) -> Box:
+        """Exactly the art pixels that a box of the surface shows, on the level or off it."""
+        if self.is_direct:
+            return box
+        (across, down), (left, top, right, bottom) = self.zoom, box
+        return Box(
+            math.floor((left + 0.5) / across),
+            math.floor((top + 0.5) / down),
+            math.floor((right - 0.5) / across) + 1,
+            math.floor((bottom - 0.5) / down) + 1,
+        )
+
     def map_under_art(self, box: Box) -> Box:
         return box if self.grain == 1 else Box(*(side * self.grain for side in box))
 

@@ -107,10 +107,12 @@ class Strips:
         spots -= top * (right - left) + left
         return spots
 
-    def slots_at(self, places: Array) -> Array:
+    def slots_at(self, places: Array, distinct: bool = False) -> Array:
         """Those that are clean are given slots, whose rows the last owner left clean."""
         slots = self._slot_at.take(places, mode="clip")
         missing = (slots == _CLEAN).nonzero()[0]
+        if len(missing) == len(places) and distinct:
+            return self._claim(places)
         if len(missing):
             wanted = places.take(missing)
             self._slot_at[wanted] = missing  # of a strip listed twice, one entry wins
@@ -118,7 +120,7 @@ class Strips:
             slots[missing] = self._slot_at.take(wanted)
         return slots.astype(np.intp)
 
-    def _claim(self, places: Array) -> None:
+    def _claim(self, places: Array) -> Array:
         slots, self._spare = self._spare[: len(places)], self._spare[len(places) :]
         if more := len(places) - len(slots):
             slots = np.concatenate((slots, counting(more) + self.size))
@@ -132,6 +134,7 @@ class Strips:
         self.planes["place"][slots] = places
         self.claimed.append((slots, places))
         self.claims += len(slots)
+        return slots
 
     def _least_room(self) -> int:
         return min(len(self.planes[name]) for name in self.cramped) if self.cramped else self._room
