@@ -1,6 +1,6 @@
 """Time whole frames through each way of drawing, under crowds, and at the moments that stutter.
 
-python benchmarks/frames.py [loads] [views] [crowds] [spikes] [scaling] [start]
+python benchmarks/frames.py [loads] [views] [crowds] [doors] [spikes] [scaling] [start]
 """
 
 import io
@@ -117,6 +117,29 @@ def crowds():
         also = begin(stage) or (lambda: None)
         circles, ours = means(Circles(HD).frame, lambda s=stage, a=also: (a(), s.frame(0)))
         report(name, ours, "ms", ours / circles)
+
+
+def _with_a_sliding_door(stage):
+    door = pygame.Rect(stage.home[0] + 600, stage.home[1] + 350, 48, 12)
+    stage.blood.kill(door.center)
+    stage.blood.update(16.5)
+    start = door.x
+
+    def frame():
+        stage.level.remove_walls(door)
+        door.x = start + 60 * math.sin(stage.frames / 30)
+        stage.level.add_walls(door)
+        stage.frame()
+
+    return frame
+
+
+def doors():
+    print("A fight with a wall that slides through a pool, and its ratio to one without")
+    for name in ("top-down with walls", "isometric, bloody walls", "side view"):
+        still, sliding = (Stage(HD, **VIEWS[name]).soak() for _ in range(2))
+        still, sliding = means(still.frame, _with_a_sliding_door(sliding))
+        report(name, sliding, "ms", sliding / still)
 
 
 def _jump(stage, draw):
@@ -252,6 +275,6 @@ def start():
 if __name__ == "__main__":
     pygame.display.init()
     pygame.display.set_mode((1, 1))
-    parts = {part.__name__: part for part in (loads, views, crowds, spikes, scaling, start)}
+    parts = {part.__name__: part for part in (loads, views, crowds, doors, spikes, scaling, start)}
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -89,3 +89,13 @@ class Box(NamedTuple):
 
 
 NOWHERE = Box(0, 0, 0, 0)
+_MOST_APART = 8
+
+
+def merged(boxes: Iterable[Box], gap: int) -> list[Box]:
+    """A few boxes that hold some others. Those within `gap` of each other share one."""
+    apart: list[Box] = []
+    for box in boxes:
+        near = [other for other in apart if other.overlap(box.padded(gap, gap)).area]
+        apart = [other for other in apart if other not in near] + [Box.round_all([box, *near])]
+    return apart if len(apart) <= _MOST_APART else [Box.round_all(apart)]

@@ -6,6 +6,7 @@ import numpy as np
 
 from retroblood.arrays import Array, grown
 from retroblood.box import Box
+from retroblood.level.memos import pages_under
 from retroblood.level.terrain import ABSORB, BACK_WALL, NO_FLOOR, OUTSIDE, WALL, Terrain
 
 # A face is GROUND, a height in pixels up the front of a wall, or one of the two that take no stain.
@@ -39,13 +40,26 @@ class Faces:
 
     def _forget(self) -> None:
         self._revision = self._terrain.revision
-        self._page_starts: dict[int, int] = {}
+        self._page_numbers: dict[tuple[int, int], int] = {}
+        self._spare: list[int] = []
         self._pages = np.full((1, _PAGE, _PAGE), GROUND, np.int16)  # all plain floor shares one
         self._page_count = 1
         self._keys, self._starts = np.full((2, _ENTRIES), _NO_KEY)
 
+    def _forget_changed(self) -> None:
+        for box in self._terrain.changed_since(self._revision):
+            for column, row in pages_under(self.shown_by(box), _PAGE_BITS, self._page_numbers):
+                if number := self._page_numbers.pop((column, row)):
+                    self._spare.append(number)
+                self._keys[(row * _ROW + column) % _ENTRIES] = _NO_KEY
+        self._revision = self._terrain.revision
+
+    def shown_by(self, terrain: Box) -> Box:
+        """The pixels whose faces depend on a box of the terrain."""
+        return terrain._replace(top=terrain.top - self._height)
+
     def __getstate__(self) -> dict[str, Any]:
-        caches = ("_page_starts", "_pages", "_keys", "_starts")
+        caches = ("_page_numbers", "_pages", "_keys", "_starts")
         return self.__dict__ | dict.fromkeys(caches) | {"_revision": -1}
 
     @property
@@ -68,8 +82,10 @@ class Faces:
         if not self.raised:
             faces: Array = self._flat.take(self._terrain.at(x, y))
             return faces
-        if self._revision != self._terrain.revision or len(self._page_starts) > _MAX_PAGES:
+        if self._revision < 0 or len(self._page_numbers) > _MAX_PAGES:
             self._forget()
+        elif self._revision != self._terrain.revision:
+            self._forget_changed()
         keys = (y >> _PAGE_BITS) * _ROW + (x >> _PAGE_BITS)
         entries = keys & _ENTRIES - 1
         spots = self._starts.take(entries)
@@ -95,17 +111,19 @@ class Faces:
 
     def _start_of(self, key: int) -> int:
         """Where map pixel (0, 0) would lie among the pages, if this page reached so far."""
-        start = self._page_starts.get(key)
-        if start is None:
-            row = (key + _ROW // 2) // _ROW
-            box = Box(0, 0, _PAGE, _PAGE).moved((key - row * _ROW) * _PAGE, row * _PAGE)
-            index = 0
-            if not self.all_ground(box):
-                index, self._page_count = self._page_count, self._page_count + 1
-                self._pages = grown(self._pages, self._page_count)
-                self._pages[index] = self._look(box)
-            start = self._page_starts[key] = (index * _PAGE - box.top) * _PAGE - box.left
-        return start
+        row = (key + _ROW // 2) // _ROW
+        column = key - row * _ROW
+        box = Box(0, 0, _PAGE, _PAGE).moved(column * _PAGE, row * _PAGE)
+        if (number := self._page_numbers.get((column, row))) is None:
+            number = self._page_numbers[column, row] = 0 if self.all_ground(box) else self._add(box)
+        return (number * _PAGE - box.top) * _PAGE - box.left
+
+    def _add(self, box: Box) -> int:
+        number = self._spare.pop() if self._spare else self._page_count
+        self._page_count = max(self._page_count, number + 1)
+        self._pages = grown(self._pages, self._page_count)
+        self._pages[number] = self._look(box)
+        return number
 
     def _look(self, box: Box) -> Array:
         """A pixel shows the nearest wall that stands up to `wall_height` below it on the map."""

@@ -136,7 +136,7 @@ def may_hide(terrain: Terrain, x: Array, y: Array, reach: Array) -> list[int]:
     if not len(which):
         return []
     spans = zip(*u.take(which, 1).tolist(), *v.take(which, 1).tolist(), strict=True)
-    known = terrain.memo(may_hide)
+    known = terrain.memos.plain(may_hide)
     doubtful = []
     for index, span in zip(which.tolist(), spans, strict=True):
         if (convex := known.get(span)) is None:

@@ -1,13 +1,14 @@
 """What lies at each map pixel, kept by the tile so that an empty level costs next to nothing."""
 
 from collections import deque
-from collections.abc import Callable, Hashable
-from typing import Any
+from collections.abc import Callable
+from itertools import islice
 
 import numpy as np
 
 from retroblood.arrays import Array, grown
-from retroblood.box import Box
+from retroblood.box import NOWHERE, Box, merged
+from retroblood.level.memos import Memos
 from retroblood.level.projection import Projection
 from retroblood.level.regions import Polygon, Rectangle, Region, Repeated, Shape, Tiles
 
@@ -16,6 +17,7 @@ NO_FLOOR = WALL | ABSORB | OUTSIDE
 DETAILED = 16  # a cell of this or more names a pattern with flags for each pixel of the tile
 _BATCH_PIXELS = 1 << 20
 _SMALL_SHAPE_TILES = 16
+_MOST_CHANGES = 64  # that are told apart
 Covers = Callable[[Array, Array], Array]
 
 
@@ -31,18 +33,8 @@ class Terrain:
         self._sweep_at = 256
         self.used = 0  # every flag that any pixel may have
         self.revision = 0
-        self._changes: deque[Box] = deque(maxlen=64)
-        self._memos: dict[Hashable, dict[Any, Any]] = {}
-
-    def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"_memos": {}}
-
-    def memo(self, name: Hashable, most: int = 1 << 13) -> dict[Any, Any]:
-        """A place for what follows from the terrain. A change empties it, as does overfilling."""
-        memo = self._memos.get(name)
-        if memo is None or len(memo) > most:
-            memo = self._memos[name] = {}
-        return memo
+        self._changes: deque[Box] = deque(maxlen=_MOST_CHANGES)
+        self.memos = Memos()
 
     @property
     def cells(self) -> Array:
@@ -94,7 +86,10 @@ class Terrain:
 
     def may_have(self, box: Box, flags: int) -> bool:
         """False only if no pixel of the box has any of `flags`."""
-        question, known = (self.projection.tiles_under(box), flags), self.memo(Terrain.may_have)
+        question, known = (
+            (self.projection.tiles_under(box), flags),
+            self.memos.plain(Terrain.may_have),
+        )
         answer: bool | None = known.get(question)
         if answer is None:
             answer = known[question] = self._tiles_may_have(*question)
@@ -126,53 +121,70 @@ class Terrain:
         """The bits of a cell that say it may have `flags` somewhere."""
         return flags | 2**32 - DETAILED
 
-    def changed_since(self, revision: int) -> Box:
+    def changed_since(self, revision: int) -> list[Box]:
+        """A few boxes that hold every pixel that has changed."""
         missed = self.revision - revision
         if missed > len(self._changes):
-            return self.bounds
-        changed = self._changes[-1]
-        for back in range(1, missed):
-            changed = changed.union(self._changes[-1 - back])
-        return changed
+            return [self.bounds]
+        return merged(islice(reversed(self._changes), missed), max(self.projection.frame_size))
 
     def paint(self, regions: list[Region], flag: int, on: bool, *, replace: bool = False) -> None:
         """Set or clear a flag. With `replace`, it is first cleared everywhere."""
         if replace and self.used & flag:
-            self._paint_tiles(Tiles(np.ones(self.cells.shape, bool)), flag, False)
+            before = self.cells.copy()
+            self._paint_tiles(Tiles(np.ones(before.shape, bool)), flag, False)
             self.used &= ~flag
-        for region in regions:
-            if isinstance(region, Tiles):
-                self._paint_tiles(region, flag, on)
-            elif isinstance(region, Repeated):
-                self._paint_repeated(region, flag, on)
-            elif region.bounds.area:
-                self._paint_shape(region, flag, on)
+            self._paint_regions(regions, flag, on)
+            changed = self._differences(before)
+        else:
+            changed = self._paint_regions(regions, flag, on)
+        for box in changed:
+            self.revision += 1
+            self.memos.forget(box)
+            self._changes.append(box)
         if len(self._pattern_ids) > self._sweep_at:
             self._sweep()
 
-    def _note(self, box: Box, flag: int, on: bool) -> None:
-        self.used |= flag * on
-        self.revision += 1
-        self._memos.clear()
-        self._changes.append(box)
+    def _differences(self, before: Array) -> list[Box]:
+        """A game that opens a door by setting all its walls again has changed only that."""
+        v, u = np.divmod(np.flatnonzero(self.cells != before), self.tiles.right)
+        if len(u) > _MOST_CHANGES // 2:
+            tiles = [Box(int(u.min()), int(v.min()), int(u.max()) + 1, int(v.max()) + 1)]
+        else:
+            tiles = [Box(x, y, x + 1, y + 1) for x, y in zip(u.tolist(), v.tolist(), strict=True)]
+        return [self.projection.pixels_under(box) for box in merged(tiles, 1)]
 
-    def _paint_tiles(self, region: Tiles, flag: int, on: bool) -> None:
+    def _paint_regions(self, regions: list[Region], flag: int, on: bool) -> list[Box]:
+        """Returns boxes that hold what was painted, as the methods for each kind of region do."""
+        painted = []
+        for region in regions:
+            if isinstance(region, Tiles):
+                painted.append(self._paint_tiles(region, flag, on))
+            elif isinstance(region, Repeated):
+                painted.append(self._paint_repeated(region, flag, on))
+            elif region.bounds.area:
+                painted.append(self._paint_shape(region, flag, on))
+        painted = [box for box in painted if box.area]
+        self.used |= flag * (on and bool(painted))
+        return painted
+
+    def _paint_tiles(self, region: Tiles, flag: int, on: bool) -> Box:
         tiles = region.range.overlap(self.tiles)
         chosen = region.grid[tiles.within(region.range)]
         if not (tiles.area and chosen.any()):
-            return
+            return NOWHERE
         cells = self.cells[tiles.within(self.tiles)]
         v, u = np.nonzero(chosen & (cells >= DETAILED))
         _switch(cells, chosen & (cells < DETAILED), flag, on)
         self._paint_pixels(u + tiles.left, v + tiles.top, np.array(True), flag, on)
         rows, columns = np.flatnonzero(chosen.any(1)), np.flatnonzero(chosen.any(0))
         touched = Box(int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1)
-        self._note(self.projection.pixels_under(touched.moved(*tiles[:2])), flag, on)
+        return self.projection.pixels_under(touched.moved(*tiles[:2]))
 
-    def _paint_shape(self, shape: Shape, flag: int, on: bool) -> None:
+    def _paint_shape(self, shape: Shape, flag: int, on: bool) -> Box:
         tiles = self.projection.tiles_under(shape.bounds).overlap(self.tiles)
         if not tiles.area:
-            return
+            return NOWHERE
         v, u = np.ogrid[tiles.within(self.tiles)]
         left, top = self.projection.frame_of(u, v)
         width, height = self.projection.frame_size
@@ -191,7 +203,7 @@ class Terrain:
             self._paint_tiles(Tiles(inside, (tiles.left, tiles.top)), flag, on)
         v, u = touched.nonzero()
         self._paint_pixels(u + tiles.left, v + tiles.top, shape.covers, flag, on)
-        self._note(shape.bounds.overlap(self.bounds), flag, on)
+        return shape.bounds.overlap(self.projection.pixels_under(tiles))
 
     def _near_edges(self, polygon: Polygon, tiles: Box) -> Array:
         near = np.zeros((tiles.height, tiles.width), bool)
@@ -207,7 +219,7 @@ class Terrain:
             near[rows, (u[kept, None, None] + reach - tiles.left).clip(0, tiles.width - 1)] = True
         return near
 
-    def _paint_repeated(self, region: Repeated, flag: int, on: bool) -> None:
+    def _paint_repeated(self, region: Repeated, flag: int, on: bool) -> Box:
         """Cells that were alike end alike, so one of each kind is painted and the rest copy it."""
         width, height = self.projection.frame_size
         first_u, first_v, end_u, end_v = self.projection.tiles_under(region.shape.bounds)
@@ -222,7 +234,7 @@ class Terrain:
             _, first, kind = np.unique(self.cells[v, u], return_index=True, return_inverse=True)
             self._paint_pixels(u[first], v[first], mask, flag, on)
             self.cells[v, u] = self.cells[v[first], u[first]][kind]
-        self._note(self.bounds, flag, on)
+        return self.bounds
 
     def _paint_pixels(
         self, us: Array, vs: Array, area: Covers | Array, flag: int, on: bool

@@ -116,7 +116,7 @@ class Pools:
     def _pour(self, pool: Pool, fresh: bool = True) -> bool:
         """Pour what is due. Returns whether the pool has more to come."""
         store = self._store
-        if pool.spots is None or pool.spots.revision != store.level.terrain.revision:
+        if pool.spots is None or not pool.spots.still_hold():
             pool.spots = Spots(store.level, pool.x, pool.y, pool.seed)
             if pool.cursor:  # list the tiles that it has passed, even if it goes no further
                 pool.spots.get(pool.cursor - 1)

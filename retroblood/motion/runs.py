@@ -193,7 +193,7 @@ class Runs:
         level, (x, y, z) = self._store.level, place
         if not self._side:
             return max(z, 0)
-        known = level.terrain.memo(Runs)
+        known = level.terrain.memos.plain(Runs)
         room: int | None = known.get((place, side))
         if room is None:
             limit = int(_LONGEST * self._store.rise)

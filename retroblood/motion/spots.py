@@ -20,6 +20,7 @@ _SPOTS_PER_TILE = FULL / SPOT
 _CHUNK = 96  # spots worked out at a time
 _MAX_CHUNKS = 26  # about five tiles from the source
 _LONGEST_LEDGE = 5  # tiles each way
+_LOOKS = 8  # tiles: further than any spot, or anything that decides one
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 _STOPPERS = WALL | ABSORB
 _LEDGE = flags_where(lambda flags: flags & NO_FLOOR == WALL)
@@ -36,7 +37,7 @@ class Spots:
     def __init__(self, level: Level, x: int, y: int, seed: int) -> None:
         self._level, self._x, self._y = level, x, y
         self._seed, self._side = seed, level.view == "side"
-        self.revision = level.terrain.revision
+        self._revision = level.terrain.revision
         self.found: list[Spot] = []
         self.levels: list[int] = []  # what each spot's tile holds once that spot is covered
         self.tiles: dict[tuple[int, int], list[int]] = {}  # the indices of each tile's spots
@@ -47,6 +48,17 @@ class Spots:
         # Spots by their turn, which is later for those behind a corner, and infinite until known.
         self._points: Array = np.zeros(0, complex)
         self._turns: Array = np.zeros(0)
+
+    def still_hold(self) -> bool:
+        """Whether the level is as it was, as far as they can reach."""
+        terrain, (across, down) = self._level.terrain, self._level.projection.unit
+        if self._revision != terrain.revision:
+            around = Box(self._x, self._y, self._x + 1, self._y + 1)
+            around = around.padded(int(_LOOKS * across) + 2, int(_LOOKS * down) + 2)
+            if any(around.overlap(box).area for box in terrain.changed_since(self._revision)):
+                return False
+            self._revision = terrain.revision
+        return True
 
     @cached_property
     def _phases(self) -> Array:

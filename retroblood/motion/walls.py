@@ -81,7 +81,7 @@ class Walls:
         """Top-down and isometric. Of the `struck` drops, returns those that fall to the foot of
         their wall, because they are solid or its face is not shown."""
         store, level = self._store, self._store.level
-        top, slopes = level.wall_height, level.terrain.memo(Walls)
+        top, slopes = level.wall_height, level.terrain.memos.plain(Walls)
         shown, fallen, places = [], [], []
         for index, drop in zip(struck.tolist(), drops.take(struck, 1).T.tolist(), strict=True):
             foot = math.floor(drop[air.X]), math.floor(drop[air.Y])

@@ -60,7 +60,8 @@ class World:
         if self._settings == self.config.revision and self._terrain == terrain.revision:
             return
         if self._terrain != terrain.revision:
-            removal.prune(self.store, terrain.changed_since(self._terrain))
+            for changed in terrain.changed_since(self._terrain):
+                removal.prune(self.store, changed)
         if self._settings != self.config.revision:
             self.store.config = self.config
             self.store.apply_settings()

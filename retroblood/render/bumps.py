@@ -8,6 +8,7 @@ import numpy as np
 
 from retroblood.arrays import Array
 from retroblood.box import Box
+from retroblood.level import Level
 from retroblood.level.rays import cast
 from retroblood.level.terrain import ABSORB, WALL
 from retroblood.render.raster import Raster
@@ -39,6 +40,12 @@ class Bump(NamedTuple):
     kind: int
 
 
+class _Sight(NamedTuple):
+    box: Box  # the map pixels that the largest splash at some place would reach
+    fenced: bool
+    seen: Array | None
+
+
 @lru_cache(maxsize=160)
 def _profile(across: float, down: float, amount: int) -> tuple[Array, Array]:
     radius, skirt = radius_of(amount), skirt_of(amount)
@@ -58,16 +65,14 @@ class Bumps:
         self._unit = tuple(side / raster.grain for side in raster.store.puddles.unit)
         self._made: dict[Splash, Bump] = {}
         self._profiles: dict[int, tuple[Array, Array]] = {}
-        self._sights: dict[tuple[int, int], Array | None] = {}
-        self._revision = raster.store.level.terrain.revision
+        self._sights: dict[tuple[int, int], _Sight] = {}
         self._largest = _profile(*self._unit, FULL)[0].shape
         self._most = max(64, _MAX_PIXELS // (self._largest[0] * self._largest[1]))
 
     def within(self, art: Box) -> list[Bump]:
         """The bumps that reach a box. In a fixed order, because floats summed in another differ."""
         store, made = self._raster.store, self._made
-        if len(made) > self._most or self._revision != store.level.terrain.revision:
-            self._revision = store.level.terrain.revision
+        if len(made) > self._most:
             made.clear()
             self._sights.clear()
         self._fenced = store.level.terrain.used & _BARRIERS
@@ -79,6 +84,42 @@ class Bumps:
         close = [s for p in near if (s := p.splash) and x0 <= s[0] < x1 and y0 <= s[1] < y1]
         bumps = [made.get(splash) or self._make(splash) for splash in sorted(close)]
         return [b for b in bumps if b[0] < right and b[1] < bottom and b[2] > left and b[3] > top]
+
+    def forget_near(self, changed: Box) -> list[Box]:
+        """Walls have changed. Returns the map boxes of the splashes that may look different."""
+        store, grain = self._raster.store, self._raster.grain
+        around = changed.padded(*(4 * (reach + grain) for reach in store.mark_reach))
+        left, top, right, bottom = around
+        for (x, y), sight in list(self._sights.items()):
+            if left <= x < right and top <= y < bottom and not self._holds(sight, changed):
+                del self._sights[x, y]
+        self._made = {s: bump for s, bump in self._made.items() if s[:2] in self._sights}
+        near = (puddle.splash for puddle in store.puddles.near(around, shown_only=True))
+        unsure = [s for s in near if s and s[:2] not in self._sights]
+        return [
+            store.puddles.box_of(splash)
+            for splash in unsure
+            if self._shares_tiles(
+                self._raster.map_under_art(self._most_round(*splash[:2])), changed
+            )
+        ]
+
+    def _shares_tiles(self, one: Box, other: Box) -> bool:
+        tiles_under = self._raster.store.level.projection.tiles_under
+        return bool(tiles_under(one).overlap(tiles_under(other)).area)
+
+    def _holds(self, sight: _Sight, changed: Box) -> bool:
+        """One thin wall among the tiles round a splash has it fenced by them all."""
+        if not self._shares_tiles(sight.box, changed):
+            return True
+        grain = self._raster.grain
+        untouched = not sight.box.padded(grain + 3, grain + 3).overlap(changed).area
+        return untouched and sight.fenced == _is_fenced(self._raster.store.level, sight.box)
+
+    def _most_round(self, x: int, y: int) -> Box:
+        """The art pixels that the largest splash at a map pixel would reach."""
+        grain, (rows, columns) = self._raster.grain, self._largest
+        return Box(0, 0, columns, rows).moved(x // grain - columns // 2, y // grain - rows // 2)
 
     def _make(self, splash: Splash) -> Bump:
         (x, y, amount, kind, birth), grain = splash, self._raster.grain
@@ -97,18 +138,21 @@ class Bumps:
 
     def _sight_of(self, splash: Splash) -> Array | None:
         if (place := splash[:2]) not in self._sights:
-            grain, (rows, columns) = self._raster.grain, self._largest
-            x, y = splash.x // grain - columns // 2, splash.y // grain - rows // 2
-            self._sights[place] = _in_sight(self._raster, splash, Box(x, y, x + columns, y + rows))
-        return self._sights[place]
+            raster, art = self._raster, self._most_round(*place)
+            fenced = _is_fenced(raster.store.level, box := raster.map_under_art(art))
+            seen = _in_sight(raster, splash, art) if fenced else None
+            self._sights[place] = _Sight(box, fenced, seen)
+        return self._sights[place].seen
+
+
+def _is_fenced(level: Level, box: Box) -> bool:
+    return level.view == "side" or level.terrain.has_thin_barrier(box)
 
 
 def _in_sight(raster: Raster, splash: Splash, box: Box) -> Array | None:
     """The pixels of a box that no wall or water cuts off from a splash, or None for all."""
     level = raster.store.level
     terrain = level.terrain
-    if level.view != "side" and not terrain.has_thin_barrier(raster.map_under_art(box)):
-        return None
     x = raster.map_of_art(np.arange(box.left, box.right)) - splash.x
     y = raster.map_of_art(np.arange(box.top, box.bottom))[:, None] - splash.y
     if level.view == "side":  # it soaks down from the ledge, as far along as the air is open

@@ -56,11 +56,8 @@ class Field:
         self._touched: list[Array] = []
         self._stainable = widened(raster.surface_under_art(raster.art_bounds))
         self._swapped: Laid | None = None
+        self.rebuilt: list[Box] = []  # where the latest catching up found other faces showing
         self._bare_sides = 0  # of a new window, which gets its lead a side at a time
-
-    @property
-    def terrain_revision(self) -> int:
-        return self._seen[1]
 
     @property
     def lag(self) -> int:
@@ -101,7 +98,7 @@ class Field:
 
     def _catch_up(self, view: Box, lead: int) -> bool:
         """Returns whether there was anything to do."""
-        store = self._store
+        store, self.rebuilt = self._store, []
         now = store.journal.revision, store.level.terrain.revision, drawn_time(store.clock.now)
         shown = self.window.encloses(view) and not self._bare_sides
         if shown and now == self._seen:
@@ -118,11 +115,10 @@ class Field:
             self._scroll(box_round(view, self.view_size))
         if time != now[2]:
             self._dry((now[2] - time) // DRYING_STEP)
-        if terrain != now[1]:
-            self._set_window(self.window)
-        self._replay(entries)
-        if terrain != now[1]:
-            self._redo(store.level.terrain.changed_since(terrain))
+        if terrain == now[1]:
+            self._replay(entries)
+        else:
+            self._follow_walls(entries, store.level.terrain.changed_since(terrain))
         if not shown:
             self._grow(view, lead)
         return True
@@ -215,28 +211,23 @@ class Field:
         if changes[POOLED]:
             self._touched += self._pools.repaint(changes[POOLED], self.window)
 
+    def _follow_walls(self, entries: list[Entry], changed: list[Box]) -> None:
+        self._set_window(self.window)
+        upset = [(POOLED, box) for walls in changed for box in self._pools.upset_by(walls)]
+        self._replay([*entries, *upset])
+        raster, grain = self.raster, self.raster.grain
+        removed: list[Any] = [change for what, change in entries if what == REMOVED]
+        for walls in changed:
+            self._touched += self._marks.redo(walls, removed)
+            faces = self._store.level.faces.shown_by(walls).padded(grain, grain)
+            self.rebuilt.append(raster.surface_under_map(faces))
+
     def _expose(self, area: Box) -> None:
         """Take in an area that was outside the window."""
         self.strips.open(area.overlap(self._stainable))
-        self._draw(area)
-
-    def _draw(self, area: Box) -> None:
         if area.overlap(self._stainable).area:
             self._touched += self._pools.draw(area)
             self._touched += self._marks.draw(area)
-
-    def _redo(self, changed: Box) -> None:
-        """Walls have changed in a box of map pixels, and with them what shows round it."""
-        store, grain = self._store, self.raster.grain
-        across, down = store.mark_reach
-        # So far, because one thin wall among the tiles round a splash has it fenced by them all.
-        around = changed.padded(4 * across + grain, 4 * down + grain + store.level.wall_height)
-        area = widened(self.raster.surface_under_map(around)).overlap(self.window)
-        slots = self.strips.slots_in(area)
-        self._marks.wipe(slots)
-        self._pools.wipe(slots)
-        self._touched.append(slots)
-        self._draw(area)
 
     def _dry(self, steps: int) -> None:
         wet = self.strips.planes["wetness"][: self.strips.size]

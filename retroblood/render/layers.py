@@ -9,7 +9,7 @@ from retroblood.box import NOWHERE, Box
 from retroblood.render.bumps import Bumps
 from retroblood.render.pools import pool_strips
 from retroblood.render.raster import Raster
-from retroblood.render.spatter import KEY, mark_pixels, shows_only_floor
+from retroblood.render.spatter import KEY, cut_by, mark_pixels, reaching, shows_only_floor
 from retroblood.render.strips import STRIP, STRIP_BITS, Strips, as_items, widened
 from retroblood.render.underneath import marks_under, without_fleeting
 from retroblood.store.marks import SHAPE, TINT, X, Y
@@ -59,7 +59,10 @@ class MarkLayer:
         near = raster.map_under_art(raster.art_under_surface(area).padded(1, 1))
         marks, touched = store.marks_near(near), []
         for part in batches(len(marks), _BATCH):
-            laid, keys = self._lay(store.marks.records.take(marks[part], 0), area)
+            records = store.marks.records.take(marks[part], 0)
+            if not self._plain:  # cutting a mark to its surface costs much more than this
+                records = reaching(raster, records, near)
+            laid, keys = self._lay(records, area)
             self._add(laid.cells, keys)
             touched.append(laid.slots)
         return touched
@@ -80,9 +83,19 @@ class MarkLayer:
             self._look_under(*lost)
         return laid
 
-    def wipe(self, slots: Array) -> None:
+    def redo(self, changed: Box, removed: list[Array]) -> list[Array]:
+        """Walls have changed in a box of map pixels, so any mark that reaches it may be cut anew.
+
+        Those `removed` since were not cut as they had been when they came.
+        """
+        raster = self._raster
+        shown = raster.store.level.faces.shown_by(changed).padded(raster.grain, raster.grain)
+        upset = Box.round_all([shown, *cut_by(raster, removed, changed)])
+        area = widened(raster.surface_under_map(upset)).overlap(self._window)
+        slots = self._strips.slots_in(area)
         self._strips.wipe("marks", slots)
         self._strips.wipe("tallies", slots)
+        return [slots, *self.draw(area)] if area.area else []
 
     def _lay(self, records: Array, area: Box) -> tuple[Laid, Array]:
         """Some marks' pixels within an area, and their keys."""
@@ -181,8 +194,9 @@ class PoolLayer:
         if not (areas := [area for area in areas if area.area]):
             return []
         slots = np.concatenate([self._strips.slots_in(area) for area in areas])
-        self.wipe(slots)
+        self._strips.wipe("pools", slots)
         return [slots, *self.draw(*areas)]
 
-    def wipe(self, slots: Array) -> None:
-        self._strips.wipe("pools", slots)
+    def upset_by(self, changed: Box) -> list[Box]:
+        """Walls have changed in a box of map pixels. Returns those that need a `repaint`."""
+        return [self._raster.store.level.faces.shown_by(changed), *self._bumps.forget_near(changed)]

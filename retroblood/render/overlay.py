@@ -39,15 +39,16 @@ class Overlay:
             strips.add_plane("codes", np.int32)
             strips.add_plane("stale", bool, lanes=False)
             self._transfer = Transfer(strips)
-        # Which tile a pixel shows depends on the walls.
-        by_tile = isinstance(frame.light, np.ndarray) and 1 + self.field.terrain_revision
+        by_tile = isinstance(frame.light, np.ndarray)
         setup = shader, key, frame.is_lit, by_tile
         if setup != self._setup:
             self._setup = setup
-            self._start_again(shader, frame.is_lit, bool(by_tile))
-        elif change and by_tile:
-            for slots, _ in strips.claimed:
+            self._start_again(shader, frame.is_lit, by_tile)
+        elif by_tile:
+            for slots, _ in strips.claimed if change else ():
                 self._find_tiles(slots)
+            for area in self.field.rebuilt:
+                self._find_tiles(strips.slots_in(area))
         if change:
             self._take_in(change)
         size, transfer = strips.size, self._transfer

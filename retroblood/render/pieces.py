@@ -128,13 +128,32 @@ class Pieces:
         return self._setup
 
     def follow(self, view: Box) -> None:
-        # When walls change, a pixel may pass from a wall to a floor and keep its stain.
-        walls = self._level.terrain.revision if self._level.wall_height else 0
-        afresh, batches = self.changes.follow(view, walls)
+        afresh, batches = self.changes.follow(view, None)
         if afresh:
             self.floors, self.walls = {}, {}
         for news in batches:
             self._take_in(news)
+        for area in self.field.rebuilt if self._level.wall_height and not afresh else ():
+            self._deal_again(area)
+
+    def _deal_again(self, area: Box) -> None:
+        """When walls change, a pixel may pass from a wall to a floor and keep its stain."""
+        left, top, right, bottom = area
+        for pieces in self.floors, self.walls:
+            for piece in list(pieces.values()):
+                across = piece.x + piece.left < right and piece.x + piece.right > left
+                if across and piece.y + piece.top < bottom and piece.y + piece.bottom > top:
+                    kept = ~area.holds(piece.pixels[X], piece.pixels[Y])
+                    self._keep(pieces, piece, piece.pixels.compress(kept, 1))
+        if len((news := self.changes.stained(area)).x):
+            self._take_in(news)
+
+    @staticmethod
+    def _keep(pieces: dict[Tile, Piece], piece: Piece, pixels: Array) -> None:
+        piece.forget()
+        piece.pixels = pixels
+        if not pixels.size:
+            del pieces[piece.tile]
 
     def _take_in(self, news: News) -> None:
         keys, which = self._keys_of(news)
@@ -208,12 +227,11 @@ class Pieces:
         pieces, tile = self._home(key)
         if (piece := pieces.get(tile)) is None:  # it went with an earlier strip of the same scroll
             return
-        piece.forget()
+        pixels = piece.pixels
         if freed:
             pixels = piece.within(*self.field.box)
-            piece.pixels = pixels.compress(self.changes.codes_at(pixels[SPOT]), 1)
-            if not piece.pixels.size:
-                del pieces[tile]
+            pixels = pixels.compress(self.changes.codes_at(pixels[SPOT]), 1)
+        self._keep(pieces, piece, pixels)
 
 
 def _within(coordinate: Array, end: int) -> Array:

@@ -34,7 +34,7 @@ def limits_on_solids(raster: Raster, marks: Array, within: Box) -> Array:
     if not terrain.has_detail:
         spots[X], spots[Y] = projection.tile_of(spots[X], spots[Y])
     spots *= rules != _FREE
-    known = terrain.memo((limits_on_solids, raster.grain))
+    known = terrain.memos.plain((limits_on_solids, raster.grain))
     keys = zip(*spots.tolist(), rules.tolist(), strict=True)
     found = [known.get(key) or known.setdefault(key, _packed(raster, *key)) for key in keys]
     limits = np.frombuffer(b"".join(found), np.int64).reshape(-1, 4).T

@@ -1,8 +1,14 @@
+import pickle
+import random
+
 import numpy as np
 import pygame
 import pytest
-from playing import balances, play
+from arena import SIZE, TILES, blow, floor_of, level_of, picture, stored
+from playing import CRYPT, LIGHTS, VIEWS, balances, loaded, play, saved
 from surface_scenes import FOOT, UP, cave, dart, facade, floor, stained
+
+import retroblood as rb
 
 
 def band(form):
@@ -74,3 +80,72 @@ def test_a_removed_ledge_takes_its_pool_and_stops_dripping():
     assert not blood.store.amount[:10].any()
     assert not stained(blood)[:352].any()
     assert balances(blood)
+
+
+def rebuild(level, dice):
+    x, y = dice.randrange(SIZE[0]), dice.randrange(SIZE[1])
+    region = dice.choice(
+        [
+            [(x, y, dice.randrange(1, 50), dice.randrange(1, 50))],
+            rb.Polygon([(x, y), (x + 40, y + dice.randrange(-50, 50)), (x - 9, y - 30)]),
+            rb.Tiles([[1]], (dice.randrange(TILES), dice.randrange(TILES))),
+        ]
+    )
+    changes = [level.add_walls, level.remove_walls] * 3 + [level.add_absorb, level.remove_absorb]
+    dice.choice(changes)(region)
+
+
+@pytest.mark.parametrize("view", VIEWS)
+@pytest.mark.parametrize(("scale", "pixel_size"), [(1, 1), (2, 2)])
+def test_what_is_kept_through_a_change_of_walls_is_what_would_be_made_afresh(
+    view, scale, pixel_size
+):
+    options = {"palette": CRYPT, "lights": LIGHTS, "config": rb.Config(pixel_size=pixel_size)}
+    blood, dice = rb.Blood(level_of(view), seed=1, **options), random.Random(scale)
+    size = SIZE[0] * scale, SIZE[1] * scale
+    light = np.random.default_rng(0).integers(0, 4, (TILES, TILES))
+
+    def pictures(blood):
+        surface = floor_of("32", size)
+        pieces = blood.by_tile(surface, scale=scale)
+        for tile in np.ndindex(TILES, TILES):
+            # Half of each, so that a pixel given to the wrong tile shows.
+            (pieces.floor if sum(tile) % 2 else pieces.wall)(tile)
+        whole = picture(blood, size=size, scale=scale, light=light, drops=False)
+        return stored(surface), stored(whole)
+
+    for step in range(30):
+        for _ in range(4):
+            blow(blood, dice)
+        blood.update(0.3)
+        pictures(blood)
+        for _ in range(1 + step % 3):
+            rebuild(blood.level, dice)
+        drawn = pictures(blood)
+        if step % 2:
+            level = pickle.loads(pickle.dumps(blood.level))  # which remembers nothing
+            assert drawn == pictures(loaded(saved(blood), level, **options))
+
+
+def test_setting_all_the_walls_again_changes_only_those_that_differ():
+    walls = [(0, 0, 512, 32), (100, 100, 8, 200), (256, 64, 32, 32), (448, 320, 32, 32)]
+    level = rb.Level((16, 12), 32, walls=walls)
+    terrain, revision = level.terrain, level.terrain.revision
+    level.set_walls(walls)
+    assert terrain.revision == revision
+    level.set_walls(walls[:2])
+    assert sorted(terrain.changed_since(revision)) == [(256, 64, 288, 96), (448, 320, 480, 352)]
+    assert level.is_wall((104, 200))
+    assert not level.is_wall((260, 70))
+
+
+@pytest.mark.parametrize("gate", [(225, 100, 4, 200), (10, 10, 4, 4)])
+def test_a_spreading_pool_meets_a_new_wall_as_a_loaded_one_would(gate):
+    blood = floor()
+    blood.pool((200, 200), volume=1200, seconds=4)
+    play(blood, 0.5)
+    blood.level.add_walls([gate])
+    twin = loaded(saved(blood), blood.level, config=blood.config)
+    for each in (blood, twin):
+        play(each, 4)
+    assert np.array_equal(stained(blood), stained(twin))
