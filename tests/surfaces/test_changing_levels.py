@@ -4,7 +4,7 @@ import random
 import numpy as np
 import pygame
 import pytest
-from arena import SIZE, TILES, blow, floor_of, level_of, picture, stored
+from arena import SIZE, TILES, blow, floor_of, level_of, picture, reloaded, stored
 from playing import CRYPT, LIGHTS, VIEWS, balances, loaded, play, saved
 from surface_scenes import FOOT, UP, cave, dart, facade, floor, stained
 
@@ -149,3 +149,29 @@ def test_a_spreading_pool_meets_a_new_wall_as_a_loaded_one_would(gate):
     for each in (blood, twin):
         play(each, 4)
     assert np.array_equal(stained(blood), stained(twin))
+
+
+def test_a_wall_on_the_middle_of_a_star_takes_all_of_it():
+    blood = floor()
+    blood.spray((200, 200), count=1, size=0.3, speed=0, volume=0)
+    blood.splat((40, 40))
+    play(blood, 1)
+    assert stained(blood)[150:, 150:].sum() > 50
+    blood.level.add_walls([(199, 199, 3, 3)])
+    assert not stained(blood)[150:, 150:].any()
+
+
+@pytest.mark.parametrize("view", ["top-down", "isometric"])
+def test_a_speck_of_wall_may_change_how_stains_across_its_tile_are_cut(view):
+    pillars = np.indices((6, 6)).prod(0) % 2 == 1
+    level = rb.Level.from_grid(pillars, (42, 22 if view == "isometric" else 32), view=view)
+    blood = rb.Blood(level, seed=1, config=rb.Config(block_cap=None))
+    dice = np.random.default_rng(1)
+    for tile in np.argwhere(~pillars):
+        blood.spray(level.to_pixel(tile), count=12, size=(0.1, 0.3), speed=(0, 3), volume=0)
+        blood.pool(level.to_pixel(tile + dice.uniform(-0.4, 0.4, 2)), volume=120, seconds=0)
+    play(blood, 2)
+    for tile in np.argwhere(~pillars):
+        picture(blood)
+        level.add_walls([(*level.to_pixel(tile + dice.uniform(-0.4, 0.4, 2)), 1, 1)])
+        assert stored(picture(blood)) == stored(picture(reloaded(blood)))
