@@ -19,6 +19,12 @@ def ragged(counts: Array) -> Array:
     return numbers
 
 
+def clamp(values: Array, low: Any, high: Any) -> Array:
+    """In place. `clip` goes through Python, which costs more than this on a cold cache."""
+    held: Array = np.minimum(np.maximum(values, low, out=values), high, out=values)
+    return held
+
+
 def scramble(keys: Array, salt: int) -> Array:
     """A float in [0, 1) for each integer key, the same on every machine and in any batch."""
     bits = (keys.astype(np.uint64) + np.uint64(salt << 32 | 1)) * np.uint64(0x9E3779B97F4A7C15)

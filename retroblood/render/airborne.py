@@ -12,7 +12,7 @@ from retroblood.motion.drops import AGE, KIND, SIZE, Drops, X, Y, Z
 from retroblood.render.drop_stamps import BITS, DropStamps
 from retroblood.render.droplets import LONGEST_REACH
 from retroblood.render.frame import Frame, tile_numbers
-from retroblood.render.pixels import Pixels, steps_of
+from retroblood.render.pixels import pixels_from, steps_of
 from retroblood.render.raster import sampled
 from retroblood.render.shading import DROP_SHADES, Shader
 from retroblood.store.store import Store
@@ -38,8 +38,7 @@ class DropPixels(NamedTuple):
     ends: Array  # where each drop's entries end
 
     def draw(self, frame: Frame) -> None:
-        with Pixels(frame.surface, frame.corner) as pixels:
-            self.write(pixels.stored(), 0, len(self.spots))
+        self.write(pixels_from(frame.surface, frame.corner, self.last + 1), 0, len(self.spots))
 
     def write(self, pixels: Array, start: int, end: int) -> None:
         """Put some of the entries into the stored pixels that start at the view's corner."""

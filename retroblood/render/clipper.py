@@ -18,8 +18,8 @@ class Clipper:
         self._last = np.array(self.last)
         self._first = (width - 1) * _FROM_RIGHT
         self._across, self._down = column + _FROM_LEFT - _FROM_RIGHT, row
-        self._steps = np.array([[self._across], [self._down]])
-        self._furthest = np.array([[width + _BEYOND], [height + _BEYOND]], np.uint64)
+        self._steps = np.array(self._across), np.array(self._down)
+        self._furthest = np.array(max(size) + _BEYOND, np.uint64)
 
     def offsets_of(self, x: Array, y: Array) -> Array:
         """What to add to a word, to move it by some pixels."""
@@ -33,8 +33,8 @@ class Clipper:
         """
         unsigned = places.view(np.uint64)
         np.minimum(unsigned, self._furthest, out=unsigned)
-        places *= self._steps
-        words: Array = places[0] + places[1]
+        words: Array = places[0] * self._steps[0]
+        words += places[1] * self._steps[1]
         words += self._first - left * self._across - top * self._down
         return words
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from retroblood.arrays import Array
+from retroblood.arrays import Array, clamp
 from retroblood.render import droplets
 from retroblood.render.clipper import Clipper
 from retroblood.render.raster import Scale
@@ -13,7 +13,7 @@ BITS = 6  # of a pixel's fractions, and of a tick's: whole numbers move exactly 
 _SMALLEST = -24  # the size of the finest drop that a preset can make
 _STREAK_TICKS = 0.8  # a streak is as long as the drop flies in this much of a tick
 _PLUMP = 0.03  # tiles: larger drops are drawn little larger, or they would read as fruit
-_TAILS = np.float32(-droplets.TAIL_STEPS), np.float32(droplets.TAIL_STEPS)
+_TAILS = np.array(-droplets.TAIL_STEPS, np.float32), np.array(droplets.TAIL_STEPS, np.float32)
 _TAILS_ACROSS = np.array(2 * droplets.TAIL_STEPS + 1, np.intp)
 _FIRST_SIZE = np.array(_SMALLEST, np.float32)
 
@@ -48,7 +48,7 @@ class DropStamps:
         if (largest := size.item(size.argmax())) > self._largest or self._largest < 0:
             self._make_up_to(max(largest, 0))
         tail = step * self._per_step.take(size, mode="clip")
-        tail = tail.clip(*_TAILS, out=tail).astype(np.intp)
+        tail = clamp(tail, *_TAILS).astype(np.intp)
         stamp: Array = self._tailless.take(size, mode="clip")
         stamp += tail[0]
         stamp += tail[1] * _TAILS_ACROSS

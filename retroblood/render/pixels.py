@@ -112,11 +112,6 @@ class Pixels:
             for channel in range(3):
                 self._flat[channel:][index] = values >> 8 * channel
 
-    def stored(self) -> Array:
-        """The pixels as they are stored, at their indices, for use in the block."""
-        flat: Array = self._flat
-        return flat if self._size != 3 else np.ndarray(len(flat) - 2, _STORED[3], flat, 0, (1,))
-
     def runs(self, first: int, length: int) -> tuple[Array, int, int]:
         """The memory from a column on as runs of pixels, each one element, for use in the block.
 
@@ -143,6 +138,13 @@ def rows_of(surface: pygame.Surface, corner: tuple[int, int], shape: tuple[int, 
     size = surface.get_bytesize()
     lock, start = memory_of(surface, corner, size)
     return np.ndarray(shape, _STORED[size], lock(), start, (surface.get_pitch(), size))
+
+
+def pixels_from(surface: pygame.Surface, corner: tuple[int, int], length: int) -> Array:
+    """Stored pixels, at the indices that `steps_of` gives. It locks the surface, as `rows_of`."""
+    size = surface.get_bytesize()
+    lock, start = memory_of(surface, corner, size)
+    return np.ndarray(length, _STORED[size], lock(), start, (1 if size == 3 else size,))
 
 
 def steps_of(surface: pygame.Surface) -> tuple[int, int]:
