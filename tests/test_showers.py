@@ -1,11 +1,12 @@
-"""With many drops in the air, a tick is spread over two frames. Nothing else may tell."""
+"""With many drops in the air, the work of a tick is spread over frames. Little else may tell."""
 
 import math
 import random
 
+import numpy as np
 import pytest
 from arena import blow, level_of, picture, reloaded, stain_mask, stored
-from playing import TICK, VIEWS, Thing, balances, play, saved, unpacked
+from playing import TICK, VIEWS, Thing, balances, loaded, play, saved, unpacked
 
 import retroblood as rb
 from retroblood.store import archive
@@ -129,3 +130,35 @@ def test_a_save_with_impossible_spent_drops_is_refused(damage, tmp_path):
     (tmp_path / "save").write_bytes(archive.pack(header, tables))
     with pytest.raises(rb.Error, match="impossible values in drops"):
         blood.load(tmp_path / "save")
+
+
+def most_in_a_block(blood):
+    marks = blood.store.marks
+    return np.bincount(marks.rows_of(marks.slots())).max()
+
+
+def crowded(count):
+    """Drops have just landed, all in one block."""
+    blood = rb.Blood(rb.Level((4, 4), 64), seed=1, config=rb.Config(block_marks=20))
+    blood.spray((128, 128), count=count, speed=0, lift=0, height=0.001, volume=0)
+    blood.update(2 * TICK)
+    return blood
+
+
+@pytest.mark.parametrize(("count", "held"), [(25, 25), (500, 32)])
+def test_a_block_runs_over_its_marks_only_so_far_and_for_a_moment(count, held):
+    blood = crowded(count)
+    twin = reloaded(blood)
+    assert most_in_a_block(blood) == most_in_a_block(twin) == held
+    for each in (blood, twin):
+        play(each, 0.2)
+        assert most_in_a_block(each) == 20
+    assert saved(blood) == saved(twin)
+
+
+def test_a_turn_a_splat_or_another_limit_leaves_no_surplus():
+    turned, splatted = crowded(25), crowded(25)
+    turned.turn(1, 0)
+    splatted.splat((128, 128))
+    other = loaded(saved(crowded(25)), turned.level, config=rb.Config(block_marks=22))
+    assert [most_in_a_block(blood) for blood in (turned, splatted, other)] == [20, 20, 22]

@@ -154,3 +154,4 @@ def splat(
     records = new_marks(x, y, shape, tint)[held]
     tiles = level.projection.tile_of(x[held], y[held])
     store.marks.add(store.blocks.rows_of_marks(records, *tiles), records)
+    store.marks.trim()

@@ -23,7 +23,6 @@ SPENT_AGE = 1 << 20  # of a drop that has arrived, and is only drawn until its t
 TICK = 1 / TICKS_PER_SECOND
 
 SHOWER = 64  # with more drops in the air, work waits for the even ticks
-_MANY_LANDINGS = 400  # on one tick: twice as many would make a frame stutter
 # Arrays, because numpy takes twice as long over a plain number.
 _ZERO, _ONE, _NEARLY_ZERO, _SPENT = (np.array(n, np.float32) for n in (0, 1, -1e-9, SPENT_AGE))
 LONGEST_FLIGHT = 12 * TICKS_PER_SECOND
@@ -85,8 +84,7 @@ class Drops:
         Landing a few drops costs nearly as much as landing twice as many, so if they `may_wait`,
         they rest where they fall until the next tick's join them.
         """
-        may_wait = may_wait and len(self) > SHOWER
-        if may_wait and np.count_nonzero(self.outcome) < _MANY_LANDINGS:
+        if may_wait and len(self) > SHOWER:
             return None
         state, ended = self.state, self.outcome.astype(bool).nonzero()[0]
         if not len(ended):

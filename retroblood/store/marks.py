@@ -15,6 +15,7 @@ X, Y, Z, SHAPE, TINT, FED, UNITS, BULK = range(8)
 FIELDS = 8
 ON_PROP = -1  # as a Z: X and Y then count from the prop's centre
 MAX_WIDTH = 2048
+_SPARE = 0.6  # of the limit: how far a list may run over it
 _COLUMN_BITS = 11
 _RECORD = np.dtype((np.void, 4 * FIELDS))
 
@@ -36,6 +37,9 @@ class Marks:
 
     With `walls`, each block has a second list for marks up a wall, so that a shower of specks on
     the floor never takes a great blot with it.
+
+    A list may run over its `limit` until the next `trim`, so that adding marks and evicting them,
+    which cost about the same to draw, need not fall on one frame.
     """
 
     def __init__(
@@ -47,6 +51,8 @@ class Marks:
         self.unbounded = False  # grow the lists rather than evict
         self.count = 0
         self._serial = 1
+        self._grown: set[int] = set()  # lists that may be over the limit
+        self.limit = 1
         self._allocate(1, 1)
 
     def _allocate(self, rows: int, width: int) -> None:
@@ -98,14 +104,33 @@ class Marks:
         ordered: Array = slots[self._order.take(slots).argsort()]
         return ordered
 
-    def set_width(self, width: int) -> None:
-        """Change how many marks a block holds, keeping the newest."""
+    def set_limit(self, limit: int) -> None:
+        """Change how many marks a list keeps. Those over a lower limit go at once."""
+        if limit != self.limit:
+            self.limit = limit
+            self._fit_blocks()
+            self._grown.update(range(len(self.table)))
+            self.trim()
+        if not self.unbounded:
+            self._set_width(min(MAX_WIDTH, limit + int(limit * _SPARE)))
+
+    def trim(self) -> None:
+        """Bring every list down to the limit, oldest out first."""
+        if self._grown and self.limit < self.width:
+            rows = np.fromiter(sorted(self._grown), np.intp)
+            order = self._order.take(rows, 0)
+            order.sort(1)
+            order = order[:, : -self.limit]
+            slots = (order & MAX_WIDTH - 1) + (rows * self.width)[:, None]
+            self._ledger.evicted += self.remove(slots.compress((order >= MAX_WIDTH).ravel()))
+        self._grown.clear()
+
+    def _set_width(self, width: int) -> None:
         if width == self.width:
             return
         self._fit_blocks()
         order = np.sort(self._order, 1)
         slots = np.arange(len(order))[:, None] * self.width + (order & MAX_WIDTH - 1)
-        self._ledger.evicted += self.remove(slots[:, :-width][order[:, :-width] >= MAX_WIDTH])
         kept, order = self.records[slots[:, -width:]], order[:, -width:]
         self._allocate(len(order), width)
         self.table[:, : order.shape[1]] = kept
@@ -129,11 +154,12 @@ class Marks:
         rank = counting(count) - firsts
         touched = rows.compress(rank == 0)
         group = touched.searchsorted(rows)
+        self._grown.update(touched.tolist())
         while self.unbounded and self.width < MAX_WIDTH:
             free = (self._order.take(touched, 0) < MAX_WIDTH).sum(1)
             if (rank < free.take(group)).all():
                 break
-            self.set_width(min(MAX_WIDTH, 2 * self.width))
+            self._set_width(min(MAX_WIDTH, 2 * self.width))
         if count > self.width and rank.item(rank.argmax()) >= self.width:
             rank -= np.maximum(rows.searchsorted(rows, "right") - firsts - self.width, 0)
             kept = rank >= 0

@@ -21,6 +21,8 @@ _LIVE_TICKS = 12  # a stain fed this lately is still being poured
 
 
 def enforce_caps(store: Store, *, everywhere: bool = False) -> None:
+    if everywhere:
+        store.marks.trim()
     cap, blocks, crowded = store.config.block_cap, store.blocks, store.marks.crowded
     over = [] if cap is None else [row for row in crowded if blocks.volume[row] > cap]
     crowded.clear()

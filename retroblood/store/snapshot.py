@@ -91,6 +91,7 @@ def take(store: Store, prop_rows: list[int]) -> tuple[Header, Tables]:
             "evicted": ledger.evicted,
         },
         "fade": store.fade_order,
+        "block_marks": store.marks.limit,
         "kinds": [
             {"name": kind if isinstance(kind, str) else None} | asdict(record)
             for kind, record in zip(store.kinds, store.kind_records, strict=True)
@@ -160,6 +161,8 @@ def restore(store: Store, header: Header, tables: Tables, prop_rows: list[int]) 
         setattr(store.ledger, name, total)
     _restore_tiles(store, _summed(tables, "tiles", _TILES, clock))
     _restore_marks(store, _summed(tables, "marks", _MARKS, clock), prop_rows)
+    if header.get("block_marks") != store.marks.limit:  # or else any surplus goes in its own time
+        store.marks.trim()
 
 
 def _require_dates(what: str, store: Store, kind: Array, birth: Array, fed: Array) -> None:
@@ -218,7 +221,7 @@ def _restore_marks(store: Store, table: Array, prop_rows: list[int]) -> None:
     rows[on_level] = store.blocks.rows_of_marks(records[on_level], *tiles)
     by_age = fed.argsort(kind="stable")
     rows, records = rows[by_age], records[by_age]
-    # A block with more marks than the settings now allow keeps its newest.
+    # A block with more marks than there is now room for keeps its newest.
     lists = marks.lists_of(rows, records)
     by_list = lists.argsort(kind="stable")
     newer = np.empty(len(rows), np.intp)

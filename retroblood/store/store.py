@@ -13,7 +13,7 @@ from retroblood.store.blocks import Blocks
 from retroblood.store.clock import BIRTH_SHIFT, MAX_KINDS, Clock, birth_of
 from retroblood.store.journal import Journal
 from retroblood.store.ledger import Ledger
-from retroblood.store.marks import FED, TINT, Marks, X, Y
+from retroblood.store.marks import FED, MAX_WIDTH, TINT, Marks, X, Y
 from retroblood.store.puddles import Puddles
 from retroblood.store.shapes import REACH
 
@@ -91,8 +91,7 @@ class Store:
     def apply_settings(self) -> None:
         config = self.config
         self.marks.unbounded = config.block_cap is None
-        if not self.marks.unbounded or self.marks.width < config.block_marks:
-            self.marks.set_width(config.block_marks)
+        self.marks.set_limit(MAX_WIDTH if self.marks.unbounded else config.block_marks)
         self.marks.crowded.update(row for row, held in enumerate(self.blocks.volume) if held)
         self.kind_records = [
             config.kinds.get(kind, record) if isinstance(kind, str) else record
