@@ -13,6 +13,9 @@ _MAX_PIXELS = 1 << 21  # past this the stamps are forgotten and made again
 _BATCH_PIXELS, _BATCH_STAMPS = 1 << 13, 160
 _KIN_RADIUS = 7  # pixels
 _POSES = np.arange(256)
+# By family, the bits of a pose in which kin differ. Most stretches and slopes are never wanted.
+_KIN_POSES = np.full(8, 0xFC)
+_KIN_POSES[[shapes.STAR, shapes.BLOT, shapes.CRUST, shapes.TRAIL]] = 0x8F, 0xF0, 0x30, 0x3C
 _OFFSET = 1 << 11
 
 
@@ -79,11 +82,8 @@ class Stamps:
         """Making a batch costs little more than making one, so small stamps bring their like."""
         family, size = shapes.family_of(missing), shapes.size_of(missing)
         small = (shapes.RADII[size] * self._across <= _KIN_RADIUS) | (family == shapes.TRAIL)
-        stars = family == shapes.STAR  # theirs have the same stretch, since few are long
-        kin = np.append(
-            missing[small & ~stars, None] & ~0xFC | _POSES[::4],
-            missing[small & stars, None] & ~0x8F | _POSES[_POSES & 0x70 == 0],
-        )
+        varied = _KIN_POSES.take(family[small])[:, None]
+        kin = (missing[small, None] & ~varied | _POSES & varied).ravel()
         return np.unique(np.concatenate([missing, kin[self._count.take(kin) < 0]]))
 
     def _make(self, missing: Array) -> None:

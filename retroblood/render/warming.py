@@ -10,7 +10,7 @@ from retroblood.store import shapes
 from retroblood.store.shapes import BLOT, CRUST, STAR, TRAIL
 
 # Pixels. Larger stamps would hold up the level's start for too long.
-_LARGEST_RADIUS, _LARGEST_ROUND_RADIUS, _LARGEST_TILE = 10, 17, 48
+_LARGEST_RADIUS, _LARGEST_ROUND_RADIUS, _LARGEST_TILE = 10, 17, 128
 _LONGEST_STREAK, _LARGEST_USUAL, _FEET = 18, 25, slice(18, 23)  # sizes
 _STARS = (0, 15, 5), (16, 19, 4), (20, 21, 2)  # sizes, and how many stretches are usual
 _POSES = np.arange(256)
