@@ -137,17 +137,19 @@ def most_in_a_block(blood):
     return np.bincount(marks.rows_of(marks.slots())).max()
 
 
-def crowded(count):
+def crowded(count, aloft=0):
     """Drops have just landed, all in one block."""
     blood = rb.Blood(rb.Level((4, 4), 64), seed=1, config=rb.Config(block_marks=20))
     blood.spray((128, 128), count=count, speed=0, lift=0, height=0.001, volume=0)
+    blood.spray((128, 128), count=aloft, speed=0, height=90, volume=0)
     blood.update(2 * TICK)
     return blood
 
 
+@pytest.mark.parametrize("aloft", [0, 1000, 3000])
 @pytest.mark.parametrize(("count", "held"), [(25, 25), (500, 32)])
-def test_a_block_runs_over_its_marks_only_so_far_and_for_a_moment(count, held):
-    blood = crowded(count)
+def test_a_block_runs_over_its_marks_only_so_far_and_for_a_moment(count, held, aloft):
+    blood = crowded(count, aloft)
     twin = reloaded(blood)
     assert most_in_a_block(blood) == most_in_a_block(twin) == held
     for each in (blood, twin):

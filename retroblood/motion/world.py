@@ -27,10 +27,16 @@ from retroblood.store.store import Store
 _SLACK = 1e-6  # of a tick: summed floats would otherwise lose one a second at 30 and 120 fps
 _EARLY = 0.6 - _SLACK  # of a tick: at 60 fps, the frame before the one on which it ends
 _SETTLING_TICKS = 3 * TICKS_PER_SECOND
-_DOWNPOUR = 2500  # drops: with more, four ticks' evictions would make a frame stutter
+_RAIN, _DOWNPOUR = 600, 2500  # drops in the air
 _LONGEST_PAUSE = 1 << 24  # ticks
 _LAST_TICK = 1 << 30  # years of pauses would otherwise overflow a mark's 32 bits
 _EVERY_PERIOD = 3360  # ticks: a multiple of every period that a chore has
+
+
+def _trims(tick: int, drops: int) -> bool:
+    """Whether to evict marks. A few are cheapest to draw along with the landings of an even tick.
+    Many need a frame to themselves, and very many need two."""
+    return (drops <= _RAIN, True, False, drops > _DOWNPOUR)[tick % 4]
 
 
 class World:
@@ -162,7 +168,7 @@ class World:
         if self.walls.dripping and due:
             self.walls.drip(due)
         self.runs.settle()
-        if tick % (2 if len(drops) > _DOWNPOUR else removal.CHORE_TICKS) == 1:  # between landings
+        if _trims(tick, len(drops)):
             store.marks.trim()
 
     def _end_tick(self) -> None:
