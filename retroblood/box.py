@@ -68,6 +68,12 @@ class Box(NamedTuple):
         inside: Array = (x >= self.left) & (x < self.right) & ((y >= self.top) & (y < self.bottom))
         return inside
 
+    def reached_from(self, x: Array, y: Array, across: Array, down: Array) -> Array:
+        """Which of some points are no further from it than their own distances."""
+        near: Array = (x + across >= self.left) & (x - across < self.right)
+        near &= (y + down >= self.top) & (y - down < self.bottom)
+        return near
+
     def without(self, other: "Box") -> list["Box"]:
         """Up to four boxes that cover what `other` does not."""
         hole = self.overlap(other)

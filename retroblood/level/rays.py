@@ -128,10 +128,15 @@ def hidden(terrain: Terrain, ends: Array) -> Array:
     return rays.take(cast(terrain, x0, y0, x1, y1).ray)
 
 
+def tiles_round(terrain: Terrain, x: Array, y: Array, reach: Array) -> tuple[Array, Array]:
+    """The outermost tiles within `reach` of some pixels, across and down, as [2, pixel]."""
+    reach = reach * _EITHER_WAY
+    return terrain.projection.tile_spans(x + reach, y + reach)
+
+
 def may_hide(terrain: Terrain, x: Array, y: Array, reach: Array) -> list[int]:
     """The open pixels from which a wall might hide another within `reach` across and down."""
-    reach = reach * _EITHER_WAY
-    u, v = terrain.projection.tile_spans(x + reach, y + reach)
+    u, v = tiles_round(terrain, x, y, reach)
     which = _not_side_by_side(terrain, u, v)
     if not len(which):
         return []

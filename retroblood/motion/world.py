@@ -153,7 +153,7 @@ class World:
         return len(self.drops) > air.SHOWER and not (self.carriers and self._catchers())
 
     def _begin_tick(self) -> None:
-        """What changes stains."""
+        """Landings, and what flows from them."""
         self.begun, store = True, self.store
         store.pass_time(1)
         tick, drops = store.clock.tick, self.drops

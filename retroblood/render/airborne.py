@@ -9,16 +9,13 @@ from retroblood.box import NOWHERE, Box
 from retroblood.level.faces import WALL_TOP
 from retroblood.level.rays import pixel
 from retroblood.motion.drops import AGE, KIND, SIZE, Drops, X, Y, Z
-from retroblood.render.drop_stamps import BITS, DropStamps
-from retroblood.render.droplets import LONGEST_REACH
+from retroblood.render.drop_stamps import BEFORE, BITS, MOST_SPARE, ROUND, DropStamps
 from retroblood.render.frame import Frame, tile_numbers
 from retroblood.render.pixels import pixels_from, steps_of
 from retroblood.render.raster import sampled
 from retroblood.render.shading import DROP_SHADES, Shader
 from retroblood.store.store import Store
 
-_MOST_SPARE = 64  # pixels that the camera can move within a tick without its work being redone
-_BEFORE = _MOST_SPARE + LONGEST_REACH + 1  # a drop this far from the view cannot show in it
 _FEW = 256  # drops, which cost less to clip pixel by pixel than to sort out first
 _MOSTLY = 0.8  # with this share of the drops in view, the same goes for any number,
 _TRUSTED_TICKS = 8  # and will for so long
@@ -76,8 +73,7 @@ class Airborne:
         path *= self._stamps.fractions
         np.floor(path, out=path)
         step -= start
-        # A round number, which a float holds exactly however far out it is.
-        self._origin = x, y = left - _BEFORE & -64, top - _BEFORE & -64
+        self._origin = x, y = left - BEFORE & -ROUND, top - BEFORE & -ROUND
         start[X] -= x << BITS
         start[Y] -= y << BITS
         return path
@@ -90,12 +86,11 @@ class Airborne:
             size = size + np.minimum(state[AGE], 0).clip(-12) * 0.6  # a bead swells
         stamp = stamps.choose(size, path[1])
         near: Any = slice(None)
-        spare = _MOST_SPARE
+        self._area, self._depth = view.padded(MOST_SPARE, MOST_SPARE), NO_INDICES
         self._trust -= 1
         if len(stamp) > _FEW and self._trust < 0:
-            near = self._near_view(path, view.padded(spare + stamps.reach, spare + stamps.reach))
+            near = self._near_view(path, self._area.padded(stamps.reach, stamps.reach))
             self._trust = _TRUSTED_TICKS * (len(near) > _MOSTLY * len(stamp))
-        self._area, self._depth = view.padded(spare, spare), NO_INDICES
         if by_depth:
             near = counting(len(stamp))[near]
             near = near.take(state[Y].take(near).argsort(kind="stable"))

@@ -8,18 +8,19 @@ from retroblood.arrays import Array
 # fields of 31, 16 and 16 bits. Words add as places do, and out of view some field's sign is set.
 _FROM_LEFT, _FROM_RIGHT = 1 << 31, 1 << 47
 _SPOT_AND_SIGNS = np.array(_FROM_LEFT - 1 | _FROM_LEFT << 15 | _FROM_RIGHT << 15)
-_BEYOND = 512  # pixels: further than a view is from the origin of places, plus a stamp's reach
 
 
 class Clipper:
-    def __init__(self, size: tuple[int, int], steps: tuple[int, int]) -> None:
+    """`beyond` is how far from place 0 a view may start, plus the reach of the largest stamp."""
+
+    def __init__(self, size: tuple[int, int], steps: tuple[int, int], beyond: int) -> None:
         (width, height), (row, column) = size, steps
         self.last = (height - 1) * row + (width - 1) * column
         self._last = np.array(self.last)
         self._first = (width - 1) * _FROM_RIGHT
         self._across, self._down = column + _FROM_LEFT - _FROM_RIGHT, row
         self._steps = np.array(self._across), np.array(self._down)
-        self._furthest = np.array(max(size) + _BEYOND, np.uint64)
+        self._furthest = np.array(max(size) + beyond, np.uint64)
 
     def offsets_of(self, x: Array, y: Array) -> Array:
         """What to add to a word, to move it by some pixels."""

@@ -10,6 +10,10 @@ from retroblood.render.shading import Shader
 from retroblood.store.shapes import RADII, SIZE_RATIO
 
 BITS = 6  # of a pixel's fractions, and of a tick's: whole numbers move exactly with the camera
+MOST_SPARE = 64  # pixels that the camera can move within a tick without its work being redone
+ROUND = 64  # places count from a multiple of this, which a float holds exactly however far out
+BEFORE = MOST_SPARE + droplets.LONGEST_REACH + 1  # a drop this far from a view cannot show in it
+_BEYOND = 2 * BEFORE + ROUND
 _SMALLEST = -24  # the size of the finest drop that a preset can make
 _STREAK_TICKS = 0.8  # a streak is as long as the drop flies in this much of a tick
 _PLUMP = 0.03  # tiles: larger drops are drawn little larger, or they would read as fruit
@@ -39,7 +43,7 @@ class DropStamps:
         self._tailless = drawn * droplets.TAILS + droplets.TAILS // 2
         # Stamps are listed a chunk at a time, which is several times quicker than by the pixel.
         self.chunk = np.array(4 if pixels < 48 else 8, np.intp)
-        self.clipper, self._shader = Clipper(size, steps), shader
+        self.clipper, self._shader = Clipper(size, steps, _BEYOND), shader
         self._largest = -1
 
     def choose(self, size: Array, step: Array) -> Array:

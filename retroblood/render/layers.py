@@ -9,7 +9,8 @@ from retroblood.box import NOWHERE, Box
 from retroblood.render.bumps import Bumps
 from retroblood.render.pools import pool_strips
 from retroblood.render.raster import Raster
-from retroblood.render.spatter import KEY, cut_by, mark_pixels, reaching, shows_only_floor
+from retroblood.render.reach import cut_by, reaching
+from retroblood.render.spatter import KEY, mark_pixels, shows_only_floor
 from retroblood.render.strips import STRIP, STRIP_BITS, Strips, as_items, widened
 from retroblood.render.underneath import marks_under, without_fleeting
 from retroblood.store.marks import SHAPE, TINT, X, Y

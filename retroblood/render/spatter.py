@@ -6,7 +6,7 @@ from retroblood.arrays import Array, counting
 from retroblood.box import Box
 from retroblood.level import Level
 from retroblood.level.faces import GROUND
-from retroblood.level.footing import foot_rows, steepest_foot
+from retroblood.level.footing import foot_rows
 from retroblood.level.rays import hidden, may_hide
 from retroblood.level.terrain import ABSORB, WALL
 from retroblood.render.raster import Raster
@@ -14,7 +14,6 @@ from retroblood.render.solids import limits_on_solids
 from retroblood.store.marks import SHAPE, TINT, X, Y, Z, screen_y
 
 KEY = 2  # a pixel is a row of (x, y, key, 0)
-_EITHER_WAY = np.array([[-1], [1]])
 
 
 def shows_only_floor(level: Level, box: Box) -> bool:
@@ -23,46 +22,6 @@ def shows_only_floor(level: Level, box: Box) -> bool:
     if level.view == "top-down" and not (above or level.terrain.used & (WALL | ABSORB)):
         return True
     return level.faces.all_ground(box)
-
-
-def _extents(raster: Raster, records: Array) -> Array:
-    """How many map pixels from its spot each mark may show."""
-    extents: Array = (raster.stamps.reach(records[:, SHAPE]) + 1) * raster.grain
-    return extents
-
-
-def _within(box: Box, x: Array, y: Array, across: Array, down: Array) -> Array:
-    left, top, right, bottom = box
-    near: Array = (
-        (x + across >= left) & (x - across < right) & (y + down >= top) & (y - down < bottom)
-    )
-    return near
-
-
-def reaching(raster: Raster, records: Array, box: Box) -> Array:
-    """Those of some marks that may show in a box of map pixels."""
-    extents, y = _extents(raster, records), screen_y(raster.store.level, records)
-    return records.compress(_within(box, records[:, X], y, extents, extents), 0)
-
-
-def cut_by(raster: Raster, removed: list[Array], terrain: Box) -> list[Box]:
-    """The map pixels of each mark, here or `removed`, whose shape may depend on some terrain."""
-    store, level = raster.store, raster.store.level
-    steepest = steepest_foot(level.terrain)
-    projection, tiles = level.projection, level.projection.tiles_under(terrain)
-    across, down = (reach + 3 * raster.grain for reach in store.mark_reach)
-    around = projection.pixels_under(tiles).padded(across, steepest * down)
-    records = np.concatenate([store.marks.records.take(store.marks_near(around), 0), *removed])
-    x, y, z = records[:, :SHAPE].T.astype(np.int64)
-    extents = _extents(raster, records) + raster.grain
-    # A mark up a wall follows its foot, which may slope.
-    near = _within(terrain, x, y, extents, extents * np.where(z > 0, steepest, 1) + 2)
-    if projection.isometric:  # a ray can graze a diamond's edge, and the tiles say if one is cast
-        u, v = projection.tile_spans(x + _EITHER_WAY * extents, y + _EITHER_WAY * extents)
-        across_tiles = (u.max(0) >= tiles.left) & (u.min(0) < tiles.right)
-        near |= across_tiles & (v.max(0) >= tiles.top) & (v.min(0) < tiles.bottom)
-    marks = np.array([x, screen_y(level, records), extents]).compress(near & (z >= 0), 1)
-    return [Box(x, y, x + 1, y + 1).padded(extent, extent) for x, y, extent in marks.T.tolist()]
 
 
 def stamp(raster: Raster, records: Array, y: Array) -> tuple[Array, Array]:

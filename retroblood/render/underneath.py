@@ -5,7 +5,8 @@ import numpy as np
 from retroblood.arrays import Array, counting, scramble
 from retroblood.box import Box
 from retroblood.render.raster import Raster
-from retroblood.store.marks import FIELDS, SHAPE, TINT, X, screen_y
+from retroblood.render.reach import extents_of
+from retroblood.store.marks import FIELDS, TINT, X, screen_y
 
 _MOST_PAIRS = 1 << 20  # of pixels and marks: with more, laying every mark again is quicker
 # Sums of what decides a mark's pixels times these tell marks apart, but for one pair in 2**64.
@@ -41,6 +42,5 @@ def marks_under(raster: Raster, x: Array, y: Array, keys: Array) -> Array:
         return records
     gap = abs(np.ascontiguousarray(records[:, X]) - x[:, None])
     np.maximum(gap, abs(np.ascontiguousarray(screen_y(store.level, records)) - y[:, None]), out=gap)
-    reach = raster.stamps.reach(records[:, SHAPE])
-    under: Array = records.compress(gap.min(0) <= (reach + 1) * grain, 0)
+    under: Array = records.compress(gap.min(0) <= extents_of(raster, records), 0)
     return under

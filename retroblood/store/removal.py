@@ -155,7 +155,6 @@ def clean(store: Store, box: Box | None) -> None:
         store.journal.break_off()
         return
     grain = store.config.pixel_size + 1
-    left, top, right, bottom = box.padded(grain, grain)
     for puddle in list(puddles.near(box.padded(grain, grain))):
         inside = box.left <= puddle.x < box.right and box.top <= puddle.y < box.bottom
         allowed = 0 if inside else _back_away(store, puddle, box.padded(grain - 2, grain - 2))
@@ -165,8 +164,7 @@ def clean(store: Store, box: Box | None) -> None:
     reach = shapes.reach_of(records[:, SHAPE])
     x, y = records[:, X], screen_y(store.level, records)
     across, down = reach * store.level.projection.unit[0], reach * store.rise
-    touching = (x + across >= left) & (x - across < right) & (y + down >= top) & (y - down < bottom)
-    marks.remove(slots[touching])
+    marks.remove(slots[box.padded(grain, grain).reached_from(x, y, across, down)])
 
 
 def prune(store: Store, box: Box) -> None:
