@@ -147,7 +147,8 @@ class Blood:
             blows.burst(world, origin, aim, fields, kind)
         else:
             blows.spurt(world, origin, aim, fields, kind, death.spurts)
-        blows.pour(world, origin, kind, world.config.pool_volume, world.config.pool_time)
+        with world.store.marks.at_limit():
+            blows.pour(world, origin, kind, world.config.pool_volume, world.config.pool_time)
 
     def chips(
         self, pos: PointLike, direction: PointLike, sprite: pygame.Surface, **overrides: Any
@@ -172,7 +173,8 @@ class Blood:
         )
         seconds = checks.number("seconds", config.pool_time if seconds is None else seconds, 0, 120)
         if (kind_id := self._begin(_kind(kind))) is not None:
-            blows.pour(self._world, origin, kind_id, volume, seconds)
+            with self._world.store.marks.at_limit():
+                blows.pour(self._world, origin, kind_id, volume, seconds)
 
     def splat(
         self,
@@ -187,7 +189,8 @@ class Blood:
         origin, aim = checks.point("pos", pos), _direction(direction)
         volume, dry = checks.whole("volume", volume, 0, MAX_VOLUME), checks.flag("dry", dry)
         if (kind_id := self._begin(_kind(kind))) is not None and volume:
-            blows.splat(self._world, origin, aim, kind_id, volume, dry)
+            with self._world.store.marks.at_limit():
+                blows.splat(self._world, origin, aim, kind_id, volume, dry)
 
     def walk(self, walker: object, pos: PointLike) -> None:
         """Call every frame with the walker's feet. Wet blood leaves prints behind it."""

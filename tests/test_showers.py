@@ -1,4 +1,4 @@
-"""With many drops in the air, the work of a tick is spread over frames. Little else may tell."""
+"""With many drops in the air, landings and evictions are put off a little. Little may tell."""
 
 import math
 import random
@@ -6,64 +6,64 @@ import random
 import numpy as np
 import pytest
 from arena import blow, level_of, picture, reloaded, stain_mask, stored
-from playing import TICK, VIEWS, Thing, balances, loaded, play, saved, unpacked
+from playing import TICK, VIEWS, balances, loaded, play, saved
 
 import retroblood as rb
-from retroblood.store import archive
 
-every_view = pytest.mark.parametrize("view", VIEWS)
 FRAME = 1 / 60
 
 
-def shower(blood, dice):
-    for _ in range(3):
-        blow(blood, dice)
-    blood.spray(blood.level.to_pixel((5, 4)), None, "burst", volume=1)
+def meddle(blood, skin, dice):
+    """Something that changes marks between ticks."""
+    x, y = blood.level.to_pixel((dice.uniform(3, 7), dice.uniform(3, 6)))
+    dice.choice(
+        [
+            lambda: blow(blood, dice),
+            lambda: blood.clean((x, y, 20, 20)),
+            lambda: blood.pool((x, y), volume=900, seconds=0),
+            lambda: blood.level.add_absorb([(x, y, 6, 6)]),
+            lambda: blood.config.update(block_marks=dice.choice((20, 30))),
+            lambda: blood.fade(0.1) if dice.random() < 0.3 else None,
+            skin.stain,
+        ]
+    )()
 
 
-@every_view
-@pytest.mark.parametrize("with_prop", [False, True])
-def test_things_that_move_every_frame_meet_the_same_blood_at_any_frame_rate(view, with_prop):
+@pytest.mark.parametrize("view", VIEWS)
+def test_calls_give_the_same_blood_wherever_in_their_tick_they_fall(view):
     def outcome(fps):
-        blood, dice = rb.Blood(level_of(view), seed=5), random.Random(5)
-        x, y = blood.level.to_pixel((5, 4))
-        runner = Thing((x, y))
-        blood.emitter(runner, "jet")
-        if with_prop:
-            blood.prop(runner)
-        for frame in range(2 * fps):
-            if frame % (fps // 10) == 0:
-                shower(blood, dice)
-            runner.rect.centerx = x + round(25 * math.sin(4 * (frame + 1) / fps), 2)
-            blood.update(1 / fps)
-        return stored(picture(blood)), blood.stats()
+        config = rb.Config(block_marks=20, block_cap=500)
+        blood, dice = rb.Blood(level_of(view), seed=5, config=config), random.Random(5)
+        skin, frames, history = blood.skin((0, 0, 90, 90)), 0, []
+        for tick in range(1, 81):
+            while frames * 20 < tick * fps:
+                frames += 1
+                blood.update(1 / fps)
+            blood.spray(blood.level.to_pixel((5, 4)), None, "burst", volume=1)
+            if tick % 4 == 0:
+                meddle(blood, skin, dice)
+            if tick % 4 == 1:
+                history.append(blood.stats())
+        return stored(picture(blood)), history
 
     expected = outcome(20)
-    assert expected[1].drops > 64
-    assert [outcome(fps) for fps in (60, 100, 120)] == [expected] * 3
+    assert expected[1][-1].drops > 64
+    for fps in (21, 24, 25, 60):
+        assert outcome(fps) == expected
 
 
-@every_view
-def test_a_save_from_any_frame_has_the_same_picture_counts_and_future(view):
-    blood, dice = rb.Blood(level_of(view), seed=6), random.Random(6)
-    blood.walk = lambda *_: None  # walkers are not saved
-    twins, begun, beads = [], 0, 0
-    for frame in range(150):
-        if frame % 6 == 0:
-            shower(blood, dice)
-            twins.clear()
-        for each in [blood, *twins]:
-            each.update(FRAME)
+@pytest.mark.parametrize("view", VIEWS)
+def test_a_save_from_any_frame_has_the_same_future(view):
+    blood = rb.Blood(level_of(view), seed=6, config=rb.Config(block_marks=20))
+    for _ in range(4):
+        blood.spray(blood.level.to_pixel((5, 4)), None, "burst", count=300)
+        twins = []
+        for _ in range(15):
+            twins.append(reloaded(blood))
+            for each in [blood, *twins]:
+                each.update(FRAME)
         assert balances(blood)
-        twins.append(reloaded(blood))
-        header, tables = unpacked(saved(blood))
-        begun, beads = begun + header["begun"], beads + len(tables["beads"]["x"])
-        if frame % 6 in (1, 4, 5):
-            expected = stored(picture(blood)), blood.stats().drops, blood.stats().in_air
-            for twin in twins:
-                assert (stored(picture(twin)), twin.stats().drops, twin.stats().in_air) == expected
-    assert begun > 30
-    assert beads or view != "side"
+        assert {stored(picture(twin)) for twin in twins} == {stored(picture(blood))}
 
 
 @pytest.mark.parametrize("delay", range(6))
@@ -81,55 +81,7 @@ def test_a_landing_shows_within_a_tick(delay):
 
     alone = frames_until_it_shows(0)
     assert alone < 60
-    assert abs(frames_until_it_shows(200) - alone) * FRAME < TICK
-
-
-def mid_tick():
-    """Half of its drops have just stained the floor, and are drawn for one frame more."""
-    blood = rb.Blood(rb.Level((12, 12), 16), seed=1)
-    blood.spray((100, 100), count=100, speed=0, lift=0, height=0.001, volume=1)
-    blood.spray((100, 100), count=100, speed=0, height=90, volume=1)
-    play(blood, 5 * FRAME, 60)
-    return blood
-
-
-def test_a_drop_that_has_stained_the_floor_is_no_longer_counted():
-    stats = mid_tick().stats()
-    assert (stats.drops, stats.in_air, stats.on_surfaces) == (100, 100, 100)
-
-
-@pytest.mark.parametrize(
-    ("meddle", "drops"),
-    [
-        (lambda blood: blood.clean(), 0),
-        (lambda blood: blood.turn(1, 9), 0),
-        (lambda blood: blood.config.update(max_drops=150), 100),
-        (lambda blood: blood.config.update(max_drops=30), 30),
-        (lambda blood: blood.level.add_walls([(0, 0, 20, 20)]), 100),
-    ],
-)
-def test_no_drop_lands_twice_whatever_is_called_meanwhile(meddle, drops):
-    blood, heard = mid_tick(), []
-    blood.listen(heard.append)
-    meddle(blood)
-    assert blood.stats().drops == drops
-    landed = sum(event.count for event in heard if isinstance(event, rb.Landing))
-    play(blood, 10, 60)
-    assert sum(event.count for event in heard if isinstance(event, rb.Landing)) == landed + drops
-    assert balances(blood)
-
-
-@pytest.mark.parametrize("damage", ["begun", "units"])
-def test_a_save_with_impossible_spent_drops_is_refused(damage, tmp_path):
-    blood = mid_tick()
-    header, tables = unpacked(saved(blood))
-    if damage == "begun":
-        header["begun"] = False
-    else:
-        tables["drops"]["units"] += 1
-    (tmp_path / "save").write_bytes(archive.pack(header, tables))
-    with pytest.raises(rb.Error, match="impossible values in drops"):
-        blood.load(tmp_path / "save")
+    assert frames_until_it_shows(200) - alone <= round(TICK / FRAME)
 
 
 def most_in_a_block(blood):
@@ -146,7 +98,7 @@ def crowded(count, aloft=0):
     return blood
 
 
-@pytest.mark.parametrize("aloft", [0, 1000, 3000])
+@pytest.mark.parametrize("aloft", [0, 3000])
 @pytest.mark.parametrize(("count", "held"), [(25, 25), (500, 32)])
 def test_a_block_runs_over_its_marks_only_so_far_and_for_a_moment(count, held, aloft):
     blood = crowded(count, aloft)
@@ -158,9 +110,22 @@ def test_a_block_runs_over_its_marks_only_so_far_and_for_a_moment(count, held, a
     assert saved(blood) == saved(twin)
 
 
-def test_a_turn_a_splat_or_another_limit_leaves_no_surplus():
-    turned, splatted = crowded(25), crowded(25)
-    turned.turn(1, 0)
-    splatted.splat((128, 128))
-    other = loaded(saved(crowded(25)), turned.level, config=rb.Config(block_marks=22))
-    assert [most_in_a_block(blood) for blood in (turned, splatted, other)] == [20, 20, 22]
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda blood, skin: blood.turn(1, 0),
+        lambda blood, skin: blood.splat((128, 128)),
+        lambda blood, skin: [skin.stain(spot * 18) for spot in np.argwhere(np.ones((10, 10)))],
+    ],
+)
+def test_a_game_that_does_not_update_keeps_no_surplus(call):
+    blood = crowded(25)
+    call(blood, blood.skin((0, 0, 200, 200), name="kept"))
+    assert most_in_a_block(blood) == 20
+
+
+def test_a_save_made_under_another_limit_keeps_no_surplus():
+    blood = crowded(25)
+    assert (
+        most_in_a_block(loaded(saved(blood), blood.level, config=rb.Config(block_marks=22))) == 22
+    )

@@ -110,8 +110,8 @@ def pour(
     if volume:
         world.pools.start(*place, kind, volume, round(seconds * TICKS_PER_SECOND), age)
         removal.enforce_caps(store, everywhere=not seconds)
-    if world.drops.waiting:
-        world.drops.launch()
+    if world.runs.waiting:
+        world.launch_waiting()
     return place
 
 
@@ -126,7 +126,7 @@ def splat(
         if (volume := _with_gore(world, volume)) and not store.kind_records[kind].solid:
             store.ledger.spilled += volume
             world.walls.splat_back_wall(int(column[0]), int(row[0]), kind, volume, age)
-            world.drops.launch()
+            world.launch_waiting()
             removal.enforce_caps(store, everywhere=True)
         return
     place = pour(world, origin, kind, volume, 0, age)
@@ -154,4 +154,3 @@ def splat(
     records = new_marks(x, y, shape, tint)[held]
     tiles = level.projection.tile_of(x[held], y[held])
     store.marks.add(store.blocks.rows_of_marks(records, *tiles), records)
-    store.marks.trim()

@@ -19,12 +19,11 @@ FIELDS = 10
 _MOTION = VZ + 1
 # How a drop's next tick ends. A wall is STRUCK plus the way that it faces.
 FLYING, LANDED, LOST, CAUGHT, STRUCK = range(5)
-SPENT_AGE = 1 << 20  # of a drop that has arrived, and is only drawn until its tick ends
 TICK = 1 / TICKS_PER_SECOND
 
 SHOWER = 64  # with more drops in the air, work waits for the even ticks
 # Arrays, because numpy takes twice as long over a plain number.
-_ZERO, _ONE, _NEARLY_ZERO, _SPENT = (np.array(n, np.float32) for n in (0, 1, -1e-9, SPENT_AGE))
+_ZERO, _ONE, _NEARLY_ZERO = (np.array(number, np.float32) for number in (0, 1, -1e-9))
 LONGEST_FLIGHT = 12 * TICKS_PER_SECOND
 _STOPPED = np.full((3, 3), LOST, np.uint8)  # by the step into the wall, [down, across]
 _STOPPED[-FACING_STEPS[:, Y], -FACING_STEPS[:, X]] = STRUCK + np.arange(len(FACING_STEPS))
@@ -51,8 +50,6 @@ class Drops:
         self.state = np.zeros((FIELDS, 0), np.float32)
         self.ahead = self.state[:_MOTION]
         self.outcome = np.zeros(0, np.uint8)
-        self.spent = 0
-        self.waiting: list[Array] = []  # new drops, which join the rest at the next `launch`
         self.revision = 0
         self.clipped = 0
         self.apply_settings()
@@ -61,12 +58,8 @@ class Drops:
         return len(self.outcome)
 
     @property
-    def flying(self) -> int:
-        return len(self) - self.spent + sum(drops.shape[1] for drops in self.waiting)
-
-    @property
     def volume(self) -> int:
-        return sum(map(volume_of, [self.state, *self.waiting]))
+        return volume_of(self.state)
 
     def apply_settings(self) -> None:
         """Solve one tick of gravity and drag exactly."""
@@ -79,55 +72,36 @@ class Drops:
         self._fall, self._pull = (np.array(way * f, np.float32) for f in (fall, gravity * coast))
 
     def arrive(self, may_wait: bool) -> Arrivals | None:
-        """The drops whose flight ends on this tick, as they will then be. They are left spent.
+        """Move on by a tick, and take out the drops whose flight has ended.
 
         Landing a few drops costs nearly as much as landing twice as many, so if they `may_wait`,
-        they rest where they fall until the next tick's join them.
+        they rest where they fell until the next tick's join them.
         """
-        if may_wait and len(self) > SHOWER:
+        if not len(self):
             return None
-        state, ended = self.state, self.outcome.astype(bool).nonzero()[0]
-        if not len(ended):
-            return None
-        drops = state.take(ended, 1)
-        drops[:_MOTION] = self.ahead.take(ended, 1)
-        state[UNITS][ended], state[AGE][ended], self.spent = _ZERO, _SPENT, len(ended)
-        return Arrivals(drops, self.outcome.take(ended))
-
-    def move(self) -> None:
-        """Go on by a tick, and leave the spent drops behind. Call `launch` afterwards."""
         state, outcome = self.state, self.outcome
-        if not self.spent and len(resting := outcome.astype(bool).nonzero()[0]):
+        over = outcome.astype(bool)
+        ended = over.nonzero()[0]
+        if waits := may_wait and len(self) > SHOWER:
             for field in range(Z if self._side else VX, _MOTION):
-                self.ahead[field][resting] = state[field].take(resting)
+                self.ahead[field][ended] = state[field].take(ended)
         state[:_MOTION] = self.ahead
         state[AGE] += _ONE
-        if self.spent:
-            self.state, self.spent = state.take((state[AGE] < _SPENT).nonzero()[0], 1), 0
-
-    def hold(self, state: Array) -> None:
-        """Have these drops, and no others. Call `aim` afterwards."""
-        self.state, self.spent = state, int(np.count_nonzero(state[AGE] >= _SPENT))
+        if waits or not len(ended):
+            return None
+        self.state = state.take((~over).nonzero()[0], 1)
+        return Arrivals(state.take(ended, 1), outcome.take(ended))
 
     def keep(self, which: slice) -> None:
         """Remove all other drops. Call `aim` afterwards."""
         self._store.ledger.removed += self.volume
-        self.hold(self.state[:, which])
+        self.state = self.state[:, which]
         self._store.ledger.removed -= self.volume
 
-    def clear(self) -> None:
-        self.launch()
-        self.keep(slice(0))
-        self.aim()
-
-    def launch(self) -> None:
-        if self.waiting:
-            self.state = np.concatenate((self.state, *self.waiting), 1)
-            self.waiting.clear()
-        self.aim()
-
-    def aim(self) -> None:
-        """Hold max_drops, and work out where the next tick takes each drop."""
+    def aim(self, *launched: Array) -> None:
+        """Add new drops, hold max_drops, and work out where the next tick takes each."""
+        if launched:
+            self.state = np.concatenate((self.state, *launched), 1)
         excess = self.state.shape[1] - self._store.config.max_drops
         if excess > 0:
             self.keep(slice(excess, None))

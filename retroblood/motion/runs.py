@@ -11,7 +11,7 @@ from retroblood.level.footing import NO_FOOT, foot_line
 from retroblood.level.spans import CLEAR, OPEN, span
 from retroblood.level.terrain import ABSORB, NO_FLOOR, WALL
 from retroblood.motion.blots import AT_FOOT, HABIT, Growth, bulk_of
-from retroblood.motion.drops import SHOWER, Drops, bead
+from retroblood.motion.drops import SHOWER, bead
 from retroblood.motion.floors import Floors
 from retroblood.motion.wet import Mark, Place, Trails, passes, rows_round
 from retroblood.store import shapes
@@ -73,13 +73,14 @@ def _new_mark(place: Place, shape: int, tint: int, units: int) -> Mark:
 
 
 class Runs:
-    def __init__(self, store: Store, dice: np.random.Generator, floors: Floors, air: Drops) -> None:
-        self._store, self._dice, self._floors, self._air = store, dice, floors, air
+    def __init__(self, store: Store, dice: np.random.Generator, floors: Floors) -> None:
+        self._store, self._dice, self._floors = store, dice, floors
         self._side = store.level.view == "side"
         self._surfaces = [store.level.faces.flags_of(face) for face in (GROUND, BACK)]
         self._routes: dict[tuple[Place, int], int] = {}  # where a spill's wet trail was last seen
         self._slots: dict[Place, int] = {}  # and where each run's mark was
         self.active: list[Run] = []
+        self.waiting: list[Array] = []  # drops that join the air on this tick
         self._feet: list[Mark] = []  # hits at the feet of walls, painted before the tick ends
 
     def plan(self, trails: Trails, place: Place, side: int, runner: bool) -> Run | None:
@@ -183,7 +184,7 @@ class Runs:
         for number in range(count):
             share = units * (number + 1) // count - units * number // count
             ticks = 8 + 4 * number + int(self._dice.integers(4))
-            self._air.waiting.append(bead(x + 0.5, y + 0.5, BEAD_SIZE, kind, share, ticks))
+            self.waiting.append(bead(x + 0.5, y + 0.5, BEAD_SIZE, kind, share, ticks))
 
     def _steps_below(self, place: Place, side: int) -> float:
         return self._room_below(place, side) * TRAIL_STEPS / self._store.rise

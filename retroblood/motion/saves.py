@@ -36,14 +36,12 @@ def to_bytes(world: World) -> bytes:
     dice = world.dice.bit_generator.state
     header |= {
         "between": world.between,
-        "begun": world.begun,
         "dice": dice["state"] | {key: dice[key] for key in ("has_uint32", "uinteger")},
         "props": [[each.name, *each.size, *each.was] for each in carriers],
     }
     delayed = [(due, *spray) for due, spray in world.sprays.delayed]
     tables |= {
         "drops": table_of(_DROPS, world.drops.state),
-        "beads": table_of(_DROPS, np.hstack([world.drops.state[:, :0], *world.drops.waiting])),
         "sprays": _from_rows(_SPRAYS, list(world.sprays.waiting), np.float64),
         "delayed": _from_rows(f"due {_SPRAYS}", delayed, np.float64),
         "pools": _from_records(Pool, world.pools.active),
@@ -83,7 +81,7 @@ def save(world: World, file: FilePath | IO[bytes]) -> None:
 def load(file: FilePath | IO[bytes], level: Level, config: Config) -> World:
     """A new world, so that a refused file changes nothing."""
     name, data = save_files.read(file)
-    in_the_air = dict.fromkeys(("drops", "beads", "sprays"), _MOST_DROPS)
+    in_the_air = dict.fromkeys(("drops", "sprays"), _MOST_DROPS)
     try:
         header, tables = archive.unpack(
             data, lambda head: snapshot.most_rows(head, level) | in_the_air
@@ -105,7 +103,7 @@ def _restore(world: World, header: Header, tables: Tables) -> None:
         world.carriers.append(Carrier(store, name, (int(width), int(height))))
         world.carriers[-1].was = int(seen), (float(x), float(y))
     snapshot.restore(store, header, tables, [carrier.row for carrier in world.carriers])
-    world.between, world.begun = float(header["between"]), bool(header.get("begun"))
+    world.between = float(header["between"])
     require("the clock", -1e-3 < world.between < 1)
     dice = header["dice"]
     require("the dice", dice["inc"] % 2 == 1)  # with an even step they can stick on one number
@@ -120,23 +118,13 @@ def _restore(world: World, header: Header, tables: Tables) -> None:
     world.drops.aim()
 
 
-def _drops_in(tables: Tables, name: str, world: World) -> Array:
-    drops = columns_of(tables, name, _DROPS, "f")
-    require(name, within(drops, -(2**30), 2**30) and within(drops[air.SIZE], -64, 64))
-    require(name, _counts(drops[air.KIND], len(world.store.kinds)))
-    require(name, _counts(drops[air.UNITS], 2**24))
-    require(name, within(drops[air.VX : air.VZ + 1], -(2**23), 2**23))
-    aged = drops[:, drops[air.AGE] > air.SPENT_AGE // 2]
-    spent = (aged[air.AGE] == air.SPENT_AGE) & (aged[air.UNITS] == 0)
-    require(name, (spent & (world.begun and name == "drops")).all())
-    return drops.astype(np.float32)
-
-
 def _restore_air(world: World, tables: Tables) -> None:
-    sprays = world.sprays
-    world.drops.hold(_drops_in(tables, "drops", world))
-    if "beads" in tables and (beads := _drops_in(tables, "beads", world)).size:
-        world.drops.waiting.append(beads)
+    sprays, drops = world.sprays, columns_of(tables, "drops", _DROPS, "f")
+    require("drops", within(drops, -(2**30), 2**30) and within(drops[air.SIZE], -64, 64))
+    require("drops", _counts(drops[air.KIND], len(world.store.kinds)))
+    require("drops", _counts(drops[air.UNITS], 2**24))
+    require("drops", within(drops[air.VX : air.VZ + 1], -(2**23), 2**23))
+    world.drops.state = drops.astype(np.float32)
     waiting = columns_of(tables, "sprays", _SPRAYS, "f").T
     delayed = columns_of(tables, "delayed", f"due {_SPRAYS}", "f").T
     require("sprays", np.isfinite(waiting).all() and np.isfinite(delayed).all())

@@ -25,18 +25,12 @@ from retroblood.store.clock import TICKS_PER_SECOND
 from retroblood.store.store import Store
 
 _SLACK = 1e-6  # of a tick: summed floats would otherwise lose one a second at 30 and 120 fps
-_EARLY = 0.6 - _SLACK  # of a tick: at 60 fps, the frame before the one on which it ends
+_TRIM_AFTER = 0.3 - _SLACK  # of a tick: at 60 fps, the frame after it
+_DOWNPOUR = 2500  # drops: with more, four ticks' evictions would make a frame stutter
 _SETTLING_TICKS = 3 * TICKS_PER_SECOND
-_RAIN, _DOWNPOUR = 600, 2500  # drops in the air
 _LONGEST_PAUSE = 1 << 24  # ticks
 _LAST_TICK = 1 << 30  # years of pauses would otherwise overflow a mark's 32 bits
 _EVERY_PERIOD = 3360  # ticks: a multiple of every period that a chore has
-
-
-def _trims(tick: int, drops: int) -> bool:
-    """Whether to evict marks. A few are cheapest to draw along with the landings of an even tick.
-    Many need a frame to themselves, and very many need two."""
-    return (drops <= _RAIN, True, False, drops > _DOWNPOUR)[tick % 4]
 
 
 class World:
@@ -47,14 +41,13 @@ class World:
         self.sprays = Sprays(store, dice)
         self.pools = Pools(store, dice)
         self.floors = Floors(store, self.pools)
-        self.runs = Runs(store, dice, self.floors, self.drops)
+        self.runs = Runs(store, dice, self.floors)
         self.pools.edges = self.runs
         self.walls = Walls(store, dice, self.floors, self.runs)
         self.tracks = Tracks(store)
         self.sources: list[Emitter | Body] = []
         self.carriers: list[props.Carrier] = []
         self.between = 0.0  # how far time has gone towards the next tick, from 0 to 1
-        self.begun = False  # whether that tick has done its first part
         self.events: list[Event] | None = None  # a list only while someone listens
         self.errors: list[Exception] = []  # raised by the game's own functions during a tick
         self._settings = config.revision
@@ -66,6 +59,7 @@ class World:
         terrain = self.level.terrain
         if self._settings == self.config.revision and self._terrain == terrain.revision:
             return
+        self.store.marks.trim()
         if self._terrain != terrain.revision:
             for changed in terrain.changed_since(self._terrain):
                 removal.prune(self.store, changed)
@@ -92,16 +86,25 @@ class World:
                 self._tick()
             if ticks > played:
                 self._skip(ticks - played)
-        if self.between > _EARLY and not self.begun and self._may_begin_early():
-            self._begin_tick()
+        if self.between > _TRIM_AFTER:
+            self._trim_if_due()
         self._tell_limits()
+
+    def _trim_if_due(self) -> None:
+        """Evict marks before the next tick, on a frame of its own if there is one.
+
+        Calls that change marks trim them first and last, so when this happens decides nothing.
+        """
+        period = 2 if len(self.drops) > _DOWNPOUR else removal.CHORE_TICKS
+        if self.store.clock.tick % period == 0:
+            self.store.marks.trim()
 
     def take_turn(self, seconds: float) -> None:
         """Time passes, and then whatever is still in the air lands."""
         self.advance(seconds)
-        self.tracks.tread()
-        self._settle(_SETTLING_TICKS)
-        self.store.marks.trim()
+        with self.store.marks.at_limit():
+            self.tracks.tread()
+            self._settle(_SETTLING_TICKS)
         self._tell_limits()
 
     def idle(self) -> None:
@@ -134,47 +137,31 @@ class World:
         removal.fade(self.store, everywhere=True)
         self.tracks.forget_idle()
         self.store.refresh_ages()
-        self.drops.launch()
+        self.launch_waiting()
         waiting = self.pools.active or self.sprays.delayed or self.store.fade_order
         if self.store.clock.tick > _LAST_TICK and not waiting:
             self.tracks.clear()
             self.store.wind_back_ticks(_LAST_TICK // 2 // _EVERY_PERIOD * _EVERY_PERIOD)
 
     def _tick(self, sources: bool = True) -> None:
-        if not self.begun:
-            self._begin_tick()
+        store = self.store
+        self._trim_if_due()
         if self.sources and sources:
             self._run_sources()
-        self._end_tick()
-
-    def _may_begin_early(self) -> bool:
-        """In a shower, landing the drops and moving them are too much for one frame. A prop must
-        meet them where it is when the tick ends, though, whatever the frame rate."""
-        return len(self.drops) > air.SHOWER and not (self.carriers and self._catchers())
-
-    def _begin_tick(self) -> None:
-        """Landings, and what flows from them."""
-        self.begun, store = True, self.store
         store.pass_time(1)
-        tick, drops = store.clock.tick, self.drops
-        caught = self._catch_drops() if self.carriers else 0
-        if len(drops) and (arrivals := drops.arrive(may_wait=tick % 2 == 1 and not caught)):
+        tick = store.clock.tick
+        caught = self._move_props() if self.carriers else 0
+        due = ticks_due(tick, len(self.drops))
+        if arrivals := self.drops.arrive(may_wait=tick % 2 == 1 and not caught):
             self._land(*arrivals)
+        self.tracks.tread()
         if self.pools.active:
             self.pools.spread()
-        due = ticks_due(tick, len(drops))
         if self.runs.active and due:
             self.runs.advance(due)
         if self.walls.dripping and due:
             self.walls.drip(due)
         self.runs.settle()
-        if _trims(tick, len(drops)):
-            store.marks.trim()
-
-    def _end_tick(self) -> None:
-        self.begun, store = False, self.store
-        tick = store.clock.tick
-        self.tracks.tread()
         store.puddles.show_due(tick)
         if store.marks.crowded:
             removal.enforce_caps(store)
@@ -182,11 +169,13 @@ class World:
         if tick % TICKS_PER_SECOND == 0:
             self.tracks.forget_idle()
             store.refresh_ages()
-        if len(self.drops):
-            self.drops.move()
         if (launched := self.sprays.launch()) is not None:
-            self.drops.waiting.append(launched)
-        self.drops.launch()
+            self.runs.waiting.append(launched)
+        self.launch_waiting()
+
+    def launch_waiting(self) -> None:
+        self.drops.aim(*self.runs.waiting)
+        self.runs.waiting.clear()
 
     def guarded(self, action: Callable[..., object], *arguments: object) -> None:
         """The game's own code runs here. If it raises, the tick is finished before it hears."""
@@ -207,13 +196,10 @@ class World:
             self.guarded(carrier.follow)
         self.carriers = [carrier for carrier in self.carriers if carrier.row]
 
-    def _catchers(self) -> list[props.Carrier]:
-        return [carrier for carrier in self.carriers if carrier.anchor and carrier.height]
-
-    def _catch_drops(self) -> int:
-        """Move the props. Returns how many drops they caught."""
+    def _move_props(self) -> int:
+        """Returns how many drops they caught."""
         self._follow_props()
-        catching = self._catchers()
+        catching = [carrier for carrier in self.carriers if carrier.anchor and carrier.height]
         if not (catching and len(self.drops)):
             return 0
         caught = props.catch(self.store, catching, self.drops)
@@ -271,6 +257,7 @@ class World:
 
     def clean(self, box: Box | None) -> None:
         """Wipe a box of map pixels and stop the pools that start in it, or wipe everything."""
+        self.store.marks.trim()
         removal.clean(self.store, box)
         self.store.refresh_ages()
         if box is None:
@@ -279,7 +266,8 @@ class World:
             self.walls.dripping.clear()
             self.sprays.clear()
             self.tracks.clear()
-            self.drops.clear()
+            self.drops.keep(slice(0))
+            self.drops.aim()
             return
         self.pools.active = [p for p in self.pools.active if not box.holds(*np.array([p.x, p.y]))]
         for carrier in self.carriers:
@@ -289,4 +277,5 @@ class World:
     def fade(self, seconds: float) -> None:
         self.pools.active.clear()
         self.runs.active.clear()
+        self.store.marks.trim()
         removal.order_fade(self.store, math.ceil(seconds * TICKS_PER_SECOND))

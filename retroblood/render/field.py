@@ -15,6 +15,7 @@ from retroblood.store.journal import ADDED, POOLED, REMOVED, Entry
 
 MARGIN = 160  # pixels that the camera can move either way before anything is copied
 _LEAD = 56  # how far past the view the window grows at a time
+_SOON = 8  # pixels from the window's edge
 _SWEEP_AFTER = 1 << 14  # claims of a slot
 
 
@@ -101,10 +102,13 @@ class Field:
         store, self.rebuilt = self._store, []
         now = store.journal.revision, store.level.terrain.revision, drawn_time(store.clock.now)
         shown = self.window.encloses(view) and not self._bare_sides
-        if shown and now == self._seen:
+        if shown and now == self._seen:  # a quiet frame, so do what a busy one would soon have to
             if self.strips.cramped:
                 self.strips.make_room()
-            return False
+                return False
+            if self._inner.encloses(view):
+                return False
+            view, lead, shown = view.padded(_SOON, _SOON).overlap(self.box), lead - _SOON, False
         (revision, terrain, time), self._seen, self._swapped = self._seen, now, None
         entries = store.journal.since(revision) if self.generation else None
         if entries is None:
@@ -178,6 +182,9 @@ class Field:
 
     def _set_window(self, window: Box) -> None:
         self.window = window
+        # Where the window has reached the box, it cannot grow.
+        sides = zip(window, window.padded(-_SOON, -_SOON), self.box, strict=True)
+        self._inner = Box(*(side if side == limit else inner for side, inner, limit in sides))
         self._marks.keep_to(window)
 
     def _scroll(self, box: Box) -> None:

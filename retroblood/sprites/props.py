@@ -77,8 +77,9 @@ class Prop:
             return
         place = self._somewhere(image) if place is None else place
         blot = np.clip([round(shapes.size_for(radius))], 0, shapes.LARGEST_BLOT)
-        carrier.stain(place[0], place[1], blot, kind_id)
-        removal.enforce_caps(world.store)
+        with world.store.marks.at_limit():
+            carrier.stain(place[0], place[1], blot, kind_id)
+            removal.enforce_caps(world.store)
 
     def _somewhere(self, image: pygame.Surface | None) -> Array:
         """A random place on the figure, counted from its centre."""

@@ -32,7 +32,7 @@ def stats_of(world: World) -> Stats:
     sources = [source for source in world.sources if source.running]
     bodies = sum(isinstance(source, Body) for source in sources)
     return Stats(
-        drops=min(world.drops.flying + world.sprays.drops, world.config.max_drops),
+        drops=min(len(world.drops) + world.sprays.drops, world.config.max_drops),
         marks=store.marks.count,
         tiles=len(store.puddles.tiles),
         pools=len(world.pools.active),

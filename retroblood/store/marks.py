@@ -1,5 +1,8 @@
 """Small stains (stars, blots, trails, prints), a bounded list of them for each block."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 
 from retroblood.arrays import Array, counting, grown
@@ -105,7 +108,7 @@ class Marks:
         return ordered
 
     def set_limit(self, limit: int) -> None:
-        """Change how many marks a list keeps. Those over a lower limit go at once."""
+        """Change how many marks a list keeps. Any over a new limit go at once."""
         if limit != self.limit:
             self.limit = limit
             self._fit_blocks()
@@ -124,6 +127,13 @@ class Marks:
             slots = (order & MAX_WIDTH - 1) + (rows * self.width)[:, None]
             self._ledger.evicted += self.remove(slots.compress((order >= MAX_WIDTH).ravel()))
         self._grown.clear()
+
+    @contextmanager
+    def at_limit(self) -> Iterator[None]:
+        """For a change between ticks, which must not depend on whether a trim has come yet."""
+        self.trim()
+        yield
+        self.trim()
 
     def _set_width(self, width: int) -> None:
         if width == self.width:

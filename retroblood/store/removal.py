@@ -27,7 +27,8 @@ def enforce_caps(store: Store, *, everywhere: bool = False) -> None:
     over = [] if cap is None else [row for row in crowded if blocks.volume[row] > cap]
     crowded.clear()
     for row in over:
-        if everywhere or (blocks.phase[row] - store.clock.tick) % CHORE_TICKS == 0:
+        # Only on odd ticks, since a fight's drops land on the even ones.
+        if everywhere or ((blocks.phase[row] | 1) - store.clock.tick) % CHORE_TICKS == 0:
             assert cap is not None
             _evict(store, row, blocks.volume[row] - cap + cap // _HEADROOM)
         else:
