@@ -190,7 +190,7 @@ def _slowest_of_a_walk(way):
 
 def spikes():
     print("The frame after a change, in a room 15% soaked, in mean frames of flat circles")
-    (circles,) = means(Circles(HD).frame)
+    circles = Circles(HD).frame
     changes = {
         "camera jump": _jump,
         "toggle": _toggle,
@@ -206,10 +206,11 @@ def spikes():
             times = []
             for _ in range(5):
                 change(stage, draw)
-                times.append(milliseconds(draw))
-            report(f"{name}, {way}", np.median(times), "ms", np.median(times) / circles, 12)
+                times.append((milliseconds(draw), *means(circles, count=30)))
+            ours, theirs = np.transpose(times)
+            report(f"{name}, {way}", np.median(ours), "ms", np.median(ours / theirs), 12)
         slowest = _slowest_of_a_walk(way)
-        report(f"slowest of a long walk, {way}", slowest, "ms", slowest / circles, 12)
+        report(f"slowest of a long walk, {way}", slowest, "ms", slowest / means(circles)[0], 12)
 
 
 def _bleed_off_screen(stage, kills):
