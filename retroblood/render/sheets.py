@@ -114,9 +114,9 @@ class BlittedSheet(Sheet):
 class CopiedSheet(Sheet):
     """For an opaque image, which stains are painted into.
 
-    One long copy takes two thirds of the time of a copy for each row, or less. So the columns in
+    A long copy takes two thirds of the time of a copy for each row, or less. So the columns in
     the middle, the core, lie in rows as long as the screen's. A view that is a little off them is
-    still copied in one go, and the few columns that have wrapped round are put right from the
+    still copied so, and the few columns that have wrapped round are put right from the
     wings: the columns on each side of the core, which lie together.
     """
 
