@@ -121,8 +121,6 @@ def crowds():
 
 def _with_a_sliding_door(stage):
     door = pygame.Rect(stage.home[0] + 600, stage.home[1] + 350, 48, 12)
-    stage.blood.kill(door.center)
-    stage.blood.update(16.5)
     start = door.x
 
     def frame():
@@ -135,7 +133,7 @@ def _with_a_sliding_door(stage):
 
 
 def doors():
-    print("A fight with a wall that slides through a pool, and its ratio to one without")
+    print("A fight with a wall that slides, and its ratio to one without")
     for name in ("top-down with walls", "isometric, bloody walls", "side view"):
         still, sliding = (Stage(HD, **VIEWS[name]).soak() for _ in range(2))
         still, sliding = means(still.frame, _with_a_sliding_door(sliding))
