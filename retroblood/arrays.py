@@ -20,8 +20,9 @@ def ragged(counts: Array) -> Array:
 
 
 def clamp(values: Array, low: Any, high: Any) -> Array:
-    """In place. `clip` goes through Python, which costs more than this on a cold cache."""
-    held: Array = np.minimum(np.maximum(values, low, out=values), high, out=values)
+    """Like `clip`, which goes through Python and so costs more on a cold cache."""
+    held: Array = np.maximum(values, low)
+    np.minimum(held, high, out=held)
     return held
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pygame
 
-from retroblood.arrays import Array, grown
+from retroblood.arrays import Array, clamp, grown
 from retroblood.box import Box
 from retroblood.hosts.cells import Cell, Images, surface_on
 from retroblood.render.airborne import DropPixels
@@ -49,7 +49,7 @@ class Canopy:
         y = sampled(row + top, frame.scale[1]) + camera[1]
         u, v = x // width, y // height
         # Rows beyond the grid are clipped by `take`, to its open first cell or its last.
-        cells = v * columns + np.minimum(np.maximum(u, -1), columns - 2)
+        cells = v * columns + clamp(u, -1, columns - 2)
         cells += columns + 1
         near = (self._grid.take(cells, mode="clip") != _OPEN).nonzero()[0]
         if not len(near):

@@ -8,6 +8,7 @@ from typing import Any
 from retroblood.box import Box
 
 PAGE_BITS = 4
+_MOST_PLAIN = 1 << 13  # entries
 Memo = dict[Any, Any]
 Pages = defaultdict[tuple[int, int], Memo]  # by (x >> PAGE_BITS, y >> PAGE_BITS)
 
@@ -20,10 +21,10 @@ class Memos:
     def __reduce__(self) -> tuple[Any, ...]:
         return Memos, ()
 
-    def plain(self, name: Hashable, most: int = 1 << 13) -> Memo:
+    def plain(self, name: Hashable) -> Memo:
         """Any change empties it, as does overfilling."""
         memo = self._plain.get(name)
-        if memo is None or len(memo) > most:
+        if memo is None or len(memo) > _MOST_PLAIN:
             memo = self._plain[name] = {}
         return memo
 

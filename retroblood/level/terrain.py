@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from retroblood.arrays import Array, grown
+from retroblood.arrays import Array, clamp, grown
 from retroblood.box import NOWHERE, Box, merged
 from retroblood.level.memos import Memos
 from retroblood.level.projection import Projection
@@ -47,7 +47,7 @@ class Terrain:
     def cells_at(self, u: Array, v: Array) -> Array:
         # Past the top or bottom the index clips to a corner, which is outside too.
         width = self.tiles.right
-        index = v * (width + 2) + (np.minimum(np.maximum(u, -1), width) + (width + 3))
+        index = v * (width + 2) + (clamp(u, -1, width) + (width + 3))
         cells: Array = self._padded.take(index, mode="clip")
         return cells
 
@@ -86,10 +86,8 @@ class Terrain:
 
     def may_have(self, box: Box, flags: int) -> bool:
         """False only if no pixel of the box has any of `flags`."""
-        question, known = (
-            (self.projection.tiles_under(box), flags),
-            self.memos.plain(Terrain.may_have),
-        )
+        question = self.projection.tiles_under(box), flags
+        known = self.memos.plain(Terrain.may_have)
         answer: bool | None = known.get(question)
         if answer is None:
             answer = known[question] = self._tiles_may_have(*question)

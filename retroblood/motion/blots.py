@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from retroblood.arrays import Array, counting
+from retroblood.arrays import Array, clamp, counting
 from retroblood.level.footing import foot_rows
 from retroblood.level.rays import cast
 from retroblood.motion import drops as air
@@ -72,7 +72,7 @@ def hits_of(
     pose: Array,
 ) -> Array:
     """The mark that each drop would make on a clean surface."""
-    size = np.minimum(np.maximum(drops[air.SIZE] + _SPLAY, 0), _LARGEST_HIT).astype(np.int32)
+    size = clamp(drops[air.SIZE] + _SPLAY, 0, _LARGEST_HIT).astype(np.int32)
     kinds = drops[air.KIND].astype(np.int32)
     hits = new_blots(store, place, shapes.shape_of(family, size, pose), kinds)
     hits[:, UNITS] = drops[air.UNITS]

@@ -8,7 +8,7 @@ import numpy as np
 import pygame
 from numpy.typing import DTypeLike
 
-from retroblood.arrays import Array
+from retroblood.arrays import Array, clamp
 from retroblood.box import Box
 from retroblood.level.faces import GROUND, WALL_TOP
 from retroblood.render.changes import Changes, News
@@ -182,7 +182,7 @@ class Pieces:
             y = y + np.where(faces == WALL_TOP, top, faces - 1) * on_wall
             keys += on_wall * (1 << 2 * _BITS)
         u, v = projection.tile_of(x, y)
-        u, v = _within(u, level.size[0]), _within(v, level.size[1])
+        u, v = clamp(u, 0, level.size[0] - 1), clamp(v, 0, level.size[1] - 1)
         keys += (v + 1 << _BITS) + u + 1
         across = (x + (0.5 - projection.origin_x)) / projection.tile_width
         down = (y + (0.5 - projection.origin_y)) / projection.tile_height
@@ -232,11 +232,6 @@ class Pieces:
             pixels = piece.within(*self.field.box)
             pixels = pixels.compress(self.changes.codes_at(pixels[SPOT]), 1)
         self._keep(pieces, piece, pixels)
-
-
-def _within(coordinate: Array, end: int) -> Array:
-    held: Array = np.minimum(np.maximum(coordinate, 0), end - 1)
-    return held
 
 
 def run_starts(values: Array) -> Array:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from retroblood.arrays import Array, counting
+from retroblood.arrays import Array, clamp, counting
 from retroblood.box import Box
 from retroblood.render.noise import Noise, noise_for
 from retroblood.render.stamps import Stamps, stamps_for
@@ -60,13 +60,9 @@ class Raster:
         """Exactly the art pixels that a box of the surface shows, on the level or off it."""
         if self.is_direct:
             return box
-        (across, down), (left, top, right, bottom) = self.zoom, box
-        return Box(
-            math.floor((left + 0.5) / across),
-            math.floor((top + 0.5) / down),
-            math.floor((right - 0.5) / across) + 1,
-            math.floor((bottom - 0.5) / down) + 1,
-        )
+        left, right = sampled(np.array([box.left, box.right - 1]), self.zoom[0]).tolist()
+        top, bottom = sampled(np.array([box.top, box.bottom - 1]), self.zoom[1]).tolist()
+        return Box(left, top, right + 1, bottom + 1)
 
     def map_under_art(self, box: Box) -> Box:
         return box if self.grain == 1 else Box(*(side * self.grain for side in box))
@@ -94,7 +90,7 @@ class Raster:
             art = pixels[:, axis].astype(np.intp)
             lowest = art.item(art.argmin())
             edges = np.ceil(np.arange(lowest, art.item(art.argmax()) + 2) * zoom - 0.5)
-            edges = np.minimum(np.maximum(edges, box[axis]), box[axis + 2]).astype(np.intp)
+            edges = clamp(edges, box[axis], box[axis + 2]).astype(np.intp)
             art -= lowest
             counts, starts = (edges[1:] - edges[:-1]).take(art), edges[1:].take(art)
             starts -= counts.cumsum()

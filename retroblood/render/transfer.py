@@ -23,7 +23,7 @@ class Transfer:
         self._strips = strips
         strips.add_plane("start", np.uint32, lanes=False)
         self._layout: tuple[int, ...] = ()
-        self._columns = self._rows_seen = 0, 0  # of the strips wholly in view
+        self._columns = 0, 0  # of the strips wholly in view
         self._view = NOWHERE
         self._moved: list[Array] = []
         self._sides: dict[int, tuple[Array, Array]] = {}  # the stained rows and slots, by column
@@ -62,10 +62,10 @@ class Transfer:
             self._follow_columns(columns)
         elif view == self._view and not self._moved:
             return
-        if self._moved or (top, bottom) != self._rows_seen:
+        if self._moved or (top, bottom) != (self._view.top, self._view.bottom):
             if self._moved:
                 self._find_starts(np.concatenate(self._moved), row_step, column_step)
-            self._rows_seen, self._moved, self._sides = (top, bottom), [], {}
+            self._moved, self._sides = [], {}
             self._find_index(top - box.top, bottom - top, row_step, column_step)
         self._view, self._cuts = view, []
         inner_left, inner_right = left + STRIP - 1 & -STRIP, right & -STRIP
