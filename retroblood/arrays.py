@@ -19,6 +19,20 @@ def ragged(counts: Array) -> Array:
     return numbers
 
 
+def run_starts(values: Array) -> Array:
+    """Where each run of equal values begins."""
+    starts = np.empty(len(values), bool)
+    starts[:1] = True
+    np.not_equal(values[1:], values[:-1], out=starts[1:])
+    return starts.nonzero()[0]
+
+
+def distinct(values: Array) -> Array:
+    """Like `unique`, but many times quicker where neighbours are mostly equal."""
+    values = np.sort(values.take(run_starts(values)))
+    return values.take(run_starts(values))
+
+
 def clamp(values: Array, low: Any, high: Any) -> Array:
     """Like `clip`, which goes through Python and so costs more on a cold cache."""
     held: Array = np.maximum(values, low)

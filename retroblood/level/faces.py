@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from retroblood.arrays import Array, grown
+from retroblood.arrays import Array, distinct, grown
 from retroblood.box import Box
 from retroblood.level.memos import pages_under
 from retroblood.level.terrain import ABSORB, BACK_WALL, NO_FLOOR, OUTSIDE, WALL, Terrain
@@ -14,6 +14,7 @@ GROUND = 0  # the floor or, in side view, any solid
 BACK = 1  # in side view, the back wall
 NOTHING = -1  # water, pits, sky, and what lies off the map
 WALL_TOP = 30_000
+_FACE = np.dtype(np.int16)
 _PAGE_BITS = 6
 _PAGE = 1 << _PAGE_BITS
 _MAX_PAGES = 1024
@@ -35,14 +36,14 @@ class Faces:
         else:
             no_floor = flags & (ABSORB | OUTSIDE) > 0
             flat = np.select([flags & WALL > 0, no_floor], [WALL_TOP, NOTHING], GROUND)
-        self._flat = flat.astype(np.int16)
+        self._flat = flat.astype(_FACE)
         self._revision = -1  # of the terrain that the pages show
 
     def _forget(self) -> None:
         self._revision = self._terrain.revision
         self._page_numbers: dict[tuple[int, int], int] = {}
         self._spare: list[int] = []
-        self._pages = np.full((1, _PAGE, _PAGE), GROUND, np.int16)  # all plain floor shares one
+        self._pages = np.full((1, _PAGE, _PAGE), GROUND, _FACE)  # all plain floor shares one
         self._page_count = 1
         self._keys, self._starts = np.full((2, _ENTRIES), _NO_KEY)
 
@@ -82,6 +83,14 @@ class Faces:
         if not self.raised:
             faces: Array = self._flat.take(self._terrain.at(x, y))
             return faces
+        return self._read(x, y, _FACE)
+
+    def runs_at(self, x: Array, y: Array, length: int) -> Array:
+        """The faces of runs, [run, pixel]. `length` is a power of two that divides each x."""
+        runs = self._read(x, y, np.dtype(f"V{length * _FACE.itemsize}"))
+        return runs.view(_FACE).reshape(-1, length)
+
+    def _read(self, x: Array, y: Array, item: np.dtype[Any]) -> Array:
         if self._revision < 0 or len(self._page_numbers) > _MAX_PAGES:
             self._forget()
         elif self._revision != self._terrain.revision:
@@ -91,22 +100,25 @@ class Faces:
         spots = self._starts.take(entries)
         if np.count_nonzero(missing := self._keys.take(entries) != keys):
             wanted = keys[missing]
-            needed = np.unique(wanted)
+            needed = distinct(wanted)
             if len(needed) > _MAX_PAGES:
-                return self._in_halves(x, y, keys < needed[len(needed) // 2])
+                return self._in_halves(x, y, item, keys < needed[len(needed) // 2])
             starts = np.array([self._start_of(key) for key in needed.tolist()])
             spots[missing] = starts.take(needed.searchsorted(wanted))
             for key, start in zip(needed.tolist(), starts.tolist(), strict=True):
                 self._keys[key % _ENTRIES], self._starts[key % _ENTRIES] = key, start
         spots += y << _PAGE_BITS
         spots += x
-        found: Array = self._pages.take(spots)
+        if item is not _FACE:
+            spots //= item.itemsize // _FACE.itemsize
+        found: Array = self._pages.view(item).take(spots)
         return found
 
-    def _in_halves(self, x: Array, y: Array, first: Array) -> Array:
+    def _in_halves(self, x: Array, y: Array, item: np.dtype[Any], first: Array) -> Array:
         x, y = np.broadcast_arrays(x, y)
-        faces = np.empty(x.shape, np.int16)
-        faces[first], faces[~first] = self.at(x[first], y[first]), self.at(x[~first], y[~first])
+        faces = np.empty(x.shape, item)
+        for half in first, ~first:
+            faces[half] = self._read(x[half], y[half], item)
         return faces
 
     def _start_of(self, key: int) -> int:
@@ -129,15 +141,19 @@ class Faces:
         """A pixel shows the nearest wall that stands up to `wall_height` below it on the map."""
         height = self._height
         flags = self._terrain.within(Box(box.left, box.top, box.right, box.bottom + height))
-        rows = np.arange(1, len(flags) + 1, dtype=np.int16)[:, None]
-        wall = flags & WALL > 0
+        faces: Array = self._flat.take(flags[:_PAGE])
+        if not height:
+            return faces
+        rows, wall = np.arange(1, len(flags) + 1, dtype=_FACE)[:, None], flags & WALL
         if self._overhang:
-            rise = np.maximum.accumulate(wall * rows)[height:] - rows[:_PAGE] + 1
+            rise = _greatest_so_far(wall * rows)[height:] - (rows[:_PAGE] - 1)
         else:  # the face is painted on the wall's own pixels, up from its foot
-            foot = np.minimum.accumulate(np.where(wall, WALL_TOP, rows)[::-1])[::-1]
-            rise = (foot - rows)[:_PAGE]
+            height_of = WALL_TOP - rows
+            foot = _greatest_so_far((wall[::-1] ^ WALL) * height_of[::-1])[::-1]
+            rise = (height_of - foot)[:_PAGE]
         rise[rise > height] = WALL_TOP
-        return np.where(rise > 0, rise, self._flat.take(flags[:_PAGE]))
+        np.copyto(faces, rise, where=rise > 0)
+        return faces
 
     def flags_of(self, face: int) -> frozenset[int]:
         """The terrain's flags that show a face, where no wall is raised."""
@@ -151,3 +167,12 @@ class Faces:
             on_wall = (faces != WALL_TOP) & (self._terrain.at(x, y - 1) & WALL > 0)
             held = np.where(height > 0, on_wall & (height <= self._height), held)
         return held
+
+
+def _greatest_so_far(rows: Array) -> Array:
+    """`maximum.accumulate` down an array, which it uses up, in a few long steps."""
+    step = 1
+    while step < len(rows):
+        rows[step:] = np.maximum(rows[step:], rows[:-step])
+        step *= 2
+    return rows

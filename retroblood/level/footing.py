@@ -6,11 +6,13 @@ from array import array
 import numpy as np
 
 from retroblood.arrays import Array, counting
+from retroblood.box import Box
 from retroblood.level.memos import PAGE_BITS, Pages
 from retroblood.level.terrain import WALL, Terrain
 
 NO_FOOT = -(1 << 30)
 _MAX_CACHED = 1 << 21  # numbers
+_SIDE = 1 << PAGE_BITS
 _NO_LINE = array("i", [NO_FOOT])
 
 
@@ -73,28 +75,31 @@ def foot_rows(
 
 def _trace(terrain: Terrain, x: int, y: int, way: int, reach: int) -> list[int]:
     rows, steepest = [NO_FOOT] * reach, steepest_foot(terrain)
-    pages = terrain.memos.paged(_step, (2, steepest + 2), _MAX_CACHED >> 6 + PAGE_BITS)
+    margin, pitch = steepest + 1, _SIDE + 2
+    pages = terrain.memos.paged(_step, (2, margin + 1), _MAX_CACHED >> 6 + PAGE_BITS)
     for index, column in enumerate(range(x, x + reach * way, way)):
-        steps = pages[column >> PAGE_BITS, y >> PAGE_BITS]
-        if (known := steps.get((column, y, way))) is None:
-            known = steps[column, y, way] = _step(terrain, column, y, way, steepest)
-        if known == NO_FOOT:
+        page = pages[column >> PAGE_BITS, y >> PAGE_BITS]
+        if not page:
+            box = Box(0, 0, _SIDE, _SIDE).moved(column & -_SIDE, y & -_SIDE).padded(1, margin)
+            page[WALL] = (terrain.within(box) & WALL).tobytes()
+        spot = (y % _SIDE + margin) * pitch + column % _SIDE + 1
+        if (step := _step(page[WALL], spot, pitch, way, steepest)) is None:
             break
-        rows[index] = y = known
+        rows[index] = y = y + step
     return rows
 
 
-def _step(terrain: Terrain, x: int, y: int, way: int, steepest: int) -> int:
-    """The foot in the next column, reached through open pixels only."""
-    flags = terrain.at_pixel
-    if not flags(x + way, y) & WALL:
-        for row in range(y, y - steepest - 1, -1):
-            if flags(x + way, row - 1) & WALL:
-                return row
-        return NO_FOOT
-    for row in range(y + 1, y + steepest + 1):
-        if flags(x, row) & WALL:
+def _step(walls: bytes, spot: int, pitch: int, way: int, steepest: int) -> int | None:
+    """How far down the foot in the next column is, if open pixels alone lead to it."""
+    beside = spot + way
+    if not walls[beside]:
+        for up in range(steepest + 1):
+            if walls[beside - (up + 1) * pitch]:
+                return -up
+        return None
+    for down in range(1, steepest + 1):
+        if walls[spot + down * pitch]:
             break
-        if not flags(x + way, row) & WALL:
-            return row
-    return NO_FOOT
+        if not walls[beside + down * pitch]:
+            return down
+    return None

@@ -11,8 +11,16 @@ from retroblood.level.terrain import DETAILED, OUTSIDE, WALL, Terrain
 
 _STRIDE = 48  # steps marched at once, before the rays that have ended are dropped
 _FIRST_LOOK = 17  # pixels round a point in a wall: searching fewer is no quicker
-_LEGS = (np.arange(2.0 * _STRIDE + 1) + np.array([1, 0])[:, None, None]) // 2
 _EITHER_WAY = np.array([[-1], [1]])
+
+
+def _legs(steps: int) -> Array:
+    """Each step goes across and then down, so a path is x0 x1 x1 x2 x2 by y0 y0 y1 y1 y2."""
+    legs: Array = (np.arange(2.0 * steps + 1) + np.array([1, 0])[:, None, None]) // 2
+    return legs
+
+
+_LEGS = _legs(_STRIDE)
 
 
 class Hits(NamedTuple):
@@ -45,6 +53,18 @@ def _suspects(terrain: Terrain, x: Array, y: Array, flags: int) -> Array:
     return rays
 
 
+def _steps_along(way: Array) -> Array:
+    lengths = abs(way)
+    steps: Array = np.floor(np.maximum(lengths[0], lengths[1])) + 1
+    return steps
+
+
+def paths_from_origin(way: Array) -> Array:
+    """The pixels that `cast` would walk from the middle of pixel (0, 0), [x or y, ray, leg]."""
+    steps = _steps_along(way[..., None])
+    return pixel(way[..., None] * (np.minimum(_legs(int(steps.max())), steps) / steps) + 0.5)
+
+
 def cast(terrain: Terrain, x0: Array, y0: Array, x1: Array, y1: Array, flags: int = WALL) -> Hits:
     """Walk each ray from pixel to pixel, never diagonally, so that no wall is too thin."""
     if not (terrain.used & flags and len(x0)):
@@ -58,11 +78,9 @@ def cast(terrain: Terrain, x0: Array, y0: Array, x1: Array, y1: Array, flags: in
         own = ends.take(rays, 1)[..., None]
         start = own[::2]
         way = own[1::2] - start
-        lengths = abs(way)
-        steps = np.floor(np.maximum(lengths[0], lengths[1])) + 1
+        steps = _steps_along(way)
         longest = int(steps.item(steps.argmax()))
         stride = min(_STRIDE, longest - done)
-        # Each step goes across and then down, so the path is x0 x1 x1 x2 x2 by y0 y0 y1 y1 y2.
         shares = np.minimum(_LEGS[..., : 2 * stride + 1] + done, steps) / steps
         path = pixel(way * shares + start)
         blocked = terrain.at(path[0], path[1]) & flags

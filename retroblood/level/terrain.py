@@ -17,6 +17,7 @@ NO_FLOOR = WALL | ABSORB | OUTSIDE
 DETAILED = 16  # a cell of this or more names a pattern with flags for each pixel of the tile
 _BATCH_PIXELS = 1 << 20
 _SMALL_SHAPE_TILES = 16
+_FEW_TILES = 32  # which are quicker to copy one by one than to look up by the pixel
 _MOST_CHANGES = 64  # that are told apart
 Covers = Callable[[Array, Array], Array]
 
@@ -81,8 +82,20 @@ class Terrain:
         return flags
 
     def within(self, box: Box) -> Array:
-        """The flags of a box of pixels, [y, x]."""
-        return self.at(np.arange(box.left, box.right), np.arange(box.top, box.bottom)[:, None])
+        """The flags of a box of pixels, uint8 [y, x]."""
+        projection, (left, top, right, bottom) = self.projection, box
+        width, height = projection.frame_size
+        if projection.isometric or box.area > _FEW_TILES * width * height:
+            return self.at(np.arange(left, right), np.arange(top, bottom)[:, None]).astype(np.uint8)
+        flags = np.zeros((bottom - top, right - left), np.uint8)
+        columns = _shares(left - projection.origin_x, right - left, width)
+        for v, rows, own_rows in _shares(top - projection.origin_y, bottom - top, height):
+            for u, part, own in columns:
+                if (cell := self.cell(u, v)) >= DETAILED:
+                    flags[rows, part] = self._patterns[cell - DETAILED, own_rows, own]
+                elif cell:
+                    flags[rows, part] = cell
+        return flags
 
     def may_have(self, box: Box, flags: int) -> bool:
         """False only if no pixel of the box has any of `flags`."""
@@ -104,8 +117,16 @@ class Terrain:
 
     def has_thin_barrier(self, box: Box) -> bool:
         """Whether a box may hold wall or water under a tile thick, or corner to corner."""
-        tiles = self.projection.tiles_under(box).overlap(self.tiles)
-        if not (self.used & (WALL | ABSORB) and tiles.area):
+        if not self.used & (WALL | ABSORB):
+            return False
+        tiles, known = self.projection.tiles_under(box), self.memos.plain(Terrain.has_thin_barrier)
+        answer: bool | None = known.get(tiles)
+        if answer is None:
+            answer = known[tiles] = self._tiles_have_thin_barrier(tiles.overlap(self.tiles))
+        return answer
+
+    def _tiles_have_thin_barrier(self, tiles: Box) -> bool:
+        if not tiles.area:
             return False
         cells = self.cells[tiles.within(self.tiles)]
         if cells.max() >= DETAILED:
@@ -274,6 +295,17 @@ class Terrain:
         self._patterns = self._patterns[kept]
         self._pattern_ids = {pattern.tobytes(): i for i, pattern in enumerate(self._patterns)}
         self._sweep_at = 2 * len(kept) + 256
+
+
+def _shares(first: int, count: int, side: int) -> list[tuple[int, slice, slice]]:
+    """Each tile that some pixels in a line cross, which of them it has, and which those are of its
+    own."""
+    shares, done, (tile, start) = [], 0, divmod(first, side)
+    while done < count:
+        length = min(side - start, count - done)
+        shares.append((tile, slice(done, done + length), slice(start, start + length)))
+        done, tile, start = done + length, tile + 1, 0
+    return shares
 
 
 def _switch(flags: Array, where: Array | bool, flag: int, on: bool) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from retroblood.arrays import Array
 from retroblood.box import Box
 from retroblood.render.raster import Raster
-from retroblood.render.sights import BARRIERS, Sights
+from retroblood.render.sights import Sights
 from retroblood.store.clock import BIRTH_SHIFT, LONG_DRY, tint_of
 from retroblood.store.puddles import FULL, VISIBLE, Splash, radius_of, skirt_of
 
@@ -52,7 +52,6 @@ class Bumps:
         self._raster = raster
         self._unit = tuple(side / raster.grain for side in raster.store.puddles.unit)
         self._made: dict[Splash, Bump] = {}
-        self._profiles: dict[int, tuple[Array, Array]] = {}
         self._largest = _profile(*self._unit, FULL)[0].shape
         self._sights = Sights(raster, self._largest)
         self._most = max(64, _MAX_PIXELS // (self._largest[0] * self._largest[1]))
@@ -63,14 +62,15 @@ class Bumps:
         if len(made) > self._most:
             made.clear()
             self._sights.known.clear()
-        self._fenced = store.level.terrain.used & BARRIERS
         near = store.puddles.near(self._raster.map_under_art(art.padded(1, 1)), shown_only=True)
-        grain, (rows, columns) = self._raster.grain, self._largest
-        left, top, right, bottom = art
-        x0, y0, x1, y1 = art.padded(columns // 2 + 1, rows // 2 + 1)
-        x0, y0, x1, y1 = x0 * grain, y0 * grain, x1 * grain, y1 * grain
+        (rows, columns), (left, top, right, bottom) = self._largest, art
+        reach = self._raster.map_under_art(art.padded(columns // 2 + 1, rows // 2 + 1))
+        x0, y0, x1, y1 = reach
         close = [s for p in near if (s := p.splash) and x0 <= s[0] < x1 and y0 <= s[1] < y1]
-        bumps = [made.get(splash) or self._make(splash) for splash in sorted(close)]
+        close.sort()
+        if new := [splash for splash in close if splash not in made]:
+            self._make(new, self._sights.may_be_cut(reach))
+        bumps = map(made.__getitem__, close)
         return [b for b in bumps if b[0] < right and b[1] < bottom and b[2] > left and b[3] > top]
 
     def forget_near(self, changed: Box) -> list[Box]:
@@ -79,17 +79,15 @@ class Bumps:
         self._made = {splash: bump for splash, bump in self._made.items() if splash[:2] in known}
         return [self._raster.store.puddles.box_of(splash) for splash in upset]
 
-    def _make(self, splash: Splash) -> Bump:
-        (x, y, amount, kind, birth), grain = splash, self._raster.grain
-        if (profile := self._profiles.get(amount)) is None:
-            profile = self._profiles[amount] = _profile(*self._unit, _DRAWN_AMOUNTS[amount])
-        height, lag = profile
-        rows, columns = height.shape
-        left, top = x // grain - columns // 2, y // grain - rows // 2
-        if self._fenced and (seen := self._sights.of(splash)) is not None:
-            most_rows, most_columns = self._largest
-            seen = seen[most_rows - rows >> 1 :, most_columns - columns >> 1 :][:rows, :columns]
-            height, lag = height * seen, np.where(seen, lag, _UNREACHED)
-        bump = left, top, left + columns, top + rows, height, lag, birth << BIRTH_SHIFT, kind
-        made = self._made[splash] = Bump._make(bump)
-        return made
+    def _make(self, splashes: list[Splash], fenced: bool) -> None:
+        grain, (most_rows, most_columns) = self._raster.grain, self._largest
+        for splash in splashes:
+            x, y, amount, kind, birth = splash
+            height, lag = _profile(*self._unit, _DRAWN_AMOUNTS[amount])
+            rows, columns = height.shape
+            left, top = x // grain - columns // 2, y // grain - rows // 2
+            if fenced and (seen := self._sights.of(splash)) is not None:
+                seen = seen[most_rows - rows >> 1 :, most_columns - columns >> 1 :][:rows, :columns]
+                height, lag = height * seen, np.where(seen, lag, _UNREACHED)
+            bump = left, top, left + columns, top + rows, height, lag, birth << BIRTH_SHIFT, kind
+            self._made[splash] = Bump._make(bump)

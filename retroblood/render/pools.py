@@ -13,7 +13,7 @@ from retroblood.render.noise import ROUGHEST
 from retroblood.render.patches import Canvas, Patch, canvases, patches_of
 from retroblood.render.raster import Raster, sampled
 from retroblood.render.spatter import shows_only_floor
-from retroblood.render.strips import STRIP, STRIP_BITS, any_lane, as_items
+from retroblood.render.strips import LANES, STRIP, STRIP_BITS, any_lane, as_items
 from retroblood.store.clock import BIRTH_SHIFT, GRADE_BITS
 
 # Of the summed bumps times the noise: past these a pool is wet, thin, body and thick.
@@ -76,7 +76,7 @@ def _wet_strips(raster: Raster, canvas: Canvas) -> tuple[Array, Stained]:
     if kinds := canvas.kinds():
         keys += _kinds(canvas, kinds, index, lead) << GRADE_BITS
     if not all(_is_all_floor(raster, patch.art) for patch in canvas.patches):
-        _keep_to_floor(raster, wet.ravel(), columns, rows)
+        _keep_to_floor(raster, wet.view(bool), columns, rows)
     keys *= wet
     return index, (columns, rows, keys)
 
@@ -87,10 +87,12 @@ def _is_all_floor(raster: Raster, art: Box) -> bool:
 
 
 def _keep_to_floor(raster: Raster, wet: Array, columns: Array, rows: Array) -> None:
-    spots = wet.view(bool).nonzero()[0]
-    strips = spots >> STRIP_BITS
-    x, y = (columns.take(strips) << STRIP_BITS) + (spots & STRIP - 1), rows.take(strips)
-    wet[spots] = raster.store.level.faces.at(raster.map_of_art(x), raster.map_of_art(y)) == GROUND
+    faces, lefts = raster.store.level.faces, columns << STRIP_BITS
+    if raster.grain == 1:
+        wet &= faces.runs_at(lefts, rows, STRIP) == GROUND
+    else:
+        x, y = raster.map_of_art(lefts[:, None] + LANES), raster.map_of_art(rows[:, None])
+        wet &= faces.at(x, y) == GROUND
 
 
 def _kinds(canvas: Canvas, kinds: list[int], index: Array, lead: Array) -> Array | int:

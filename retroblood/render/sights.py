@@ -8,14 +8,17 @@ import numpy as np
 
 from retroblood.arrays import Array
 from retroblood.box import Box
-from retroblood.level.rays import cast
+from retroblood.level.rays import paths_from_origin
+from retroblood.level.spans import flags_where, span
 from retroblood.level.terrain import ABSORB, WALL
 from retroblood.render.raster import Raster
 from retroblood.store.puddles import Splash
 
-BARRIERS = WALL | ABSORB
+_BARRIERS = WALL | ABSORB
+_UNBARRED = flags_where(lambda flags: not flags & _BARRIERS)
 _SHADOW_RAYS = 64
 _SECTORS = np.exp(1j * math.tau * np.arange(_SHADOW_RAYS) / _SHADOW_RAYS)
+_NEXT_RAYS = np.roll(np.arange(_SHADOW_RAYS), -1)
 
 
 class _Sight(NamedTuple):
@@ -31,12 +34,19 @@ class Sights:
         self._raster, self._level, self._shape = raster, raster.store.level, shape
         self.known: dict[tuple[int, int], _Sight] = {}  # by where the splash is
 
+    def may_be_cut(self, splashes: Box) -> bool:
+        """False only if `of` has None for every splash in a box of map pixels."""
+        rows, columns = (side * self._raster.grain for side in self._shape)
+        barriers = bool(self._level.terrain.used & _BARRIERS)
+        return barriers and self._is_fenced(splashes.padded(columns // 2 + 1, rows // 2 + 1))
+
     def of(self, splash: Splash) -> Array | None:
         """A mask, or None if nothing is cut off."""
         if (place := splash[:2]) not in self.known:
             art = self._round(splash)
             fenced = self._is_fenced(box := self._raster.map_under_art(art))
-            seen = _in_sight(self._raster, splash, art) if fenced else None
+            look = _along_ledge if self._level.view == "side" else _in_sight
+            seen = look(self._raster, splash, art) if fenced else None
             self.known[place] = _Sight(box, fenced, seen)
         return self.known[place].seen
 
@@ -75,35 +85,53 @@ class Sights:
         return Box(left, top, left + columns, top + rows)
 
 
-def _in_sight(raster: Raster, splash: Splash, box: Box) -> Array | None:
-    """The pixels of a box that no wall or water cuts off from a splash, or None for all."""
-    level = raster.store.level
-    terrain = level.terrain
-    x = raster.map_of_art(np.arange(box.left, box.right)) - splash.x
-    y = raster.map_of_art(np.arange(box.top, box.bottom))[:, None] - splash.y
-    if level.view == "side":  # it soaks down from the ledge, as far along as the air is open
-        blocked = terrain.at(np.arange(x[0], x[-1] + 1) + splash.x, np.array([splash.y]))
-        walls = (blocked & BARRIERS).nonzero()[0] + x[0]
-        first, end = walls[walls < 0].max(initial=x[0] - 1), walls[walls > 0].min(initial=x[-1] + 1)
-        along: Array = (x > first) & (x < end) & (y > 0)
-        return along
-    across, down = abs(x).max() + 2, abs(y).max() + 2
-    x0, y0 = np.full(_SHADOW_RAYS, splash.x + 0.5), np.full(_SHADOW_RAYS, splash.y + 0.5)
-    length = 1 / np.hypot(_SECTORS.real / across, _SECTORS.imag / down)
-    ends = x0 + length * _SECTORS.real, y0 + length * _SECTORS.imag
-    hits = cast(terrain, x0, y0, *ends, BARRIERS)
-    if not len(hits.ray):
-        return None
-    free = np.full(_SHADOW_RAYS, math.inf)
-    free[hits.ray] = np.hypot(hits.x - splash.x, hits.y - splash.y) + 0.4
-    free = np.minimum(free, np.roll(free, -1))
-    distance, sector = _polar(int(x[0]), int(y[0, 0]), len(x), len(y), raster.grain)
-    seen: Array = distance <= free.take(sector)
+def _along_ledge(raster: Raster, splash: Splash, box: Box) -> Array:
+    """In side view a splash soaks down from its ledge, as far along as the air is open."""
+    terrain, grain, (x, y) = raster.store.level.terrain, raster.grain, splash[:2]
+    reach, half = box.width * grain, grain // 2
+    before, after = (span(terrain, x + way, y, (way, 0), _UNBARRED, reach) for way in (-1, 1))
+    left, top, right = (-((half - side) // grain) for side in (x - before, y + 1, x + after + 1))
+    seen = np.zeros((box.height, box.width), bool)
+    seen[Box(left, top, right, box.bottom).overlap(box).within(box)] = True
     return seen
 
 
+def _in_sight(raster: Raster, splash: Splash, box: Box) -> Array | None:
+    """The pixels of a box that no wall or water cuts off from a splash, or None for all."""
+    grain, (x, y) = raster.grain, splash[:2]
+    first = box.left * grain + grain // 2 - x, box.top * grain + grain // 2 - y
+    fan = _fan(*first, box.width, box.height, grain)
+    flags = raster.store.level.terrain.within(fan.box.moved(x, y))
+    blocked = (flags & _BARRIERS).astype(bool).take(fan.paths)
+    legs = blocked.argmax(1)
+    legs += fan.starts
+    stopped = blocked.take(legs)
+    if not np.count_nonzero(stopped):
+        return None
+    free = np.where(stopped, fan.free.take(legs), math.inf)
+    seen: Array = fan.distance <= np.minimum(free, free.take(_NEXT_RAYS)).take(fan.sector)
+    return seen
+
+
+class _Fan(NamedTuple):
+    """Rays out of a splash, and the art pixels between them. Places count from the splash."""
+
+    box: Box
+    paths: Array  # [ray, leg], as flat indices into the box
+    starts: Array  # of each ray's legs
+    free: Array  # how far a ray has got if this leg stops it
+    distance: Array
+    sector: Array  # the ray before each art pixel
+
+
 @lru_cache(maxsize=16)
-def _polar(left: int, top: int, columns: int, rows: int, grain: int) -> tuple[Array, Array]:
+def _fan(left: int, top: int, columns: int, rows: int, grain: int) -> _Fan:
     x, y = left + grain * np.arange(columns), top + grain * np.arange(rows)[:, None]
-    sector = np.floor(np.arctan2(y, x) * (_SHADOW_RAYS / math.tau)).astype(np.intp)
-    return np.hypot(x, y), sector % _SHADOW_RAYS
+    sector = np.floor(np.arctan2(y, x) * (_SHADOW_RAYS / math.tau)).astype(np.intp) % _SHADOW_RAYS
+    across, down = int(abs(x).max()) + 2, int(abs(y).max()) + 2
+    length = 1 / np.hypot(_SECTORS.real / across, _SECTORS.imag / down)
+    xs, ys = paths_from_origin(length * np.array([_SECTORS.real, _SECTORS.imag]))
+    box = Box(0, 0, 1, 1).padded(across, down)
+    free = np.hypot(xs, ys).take(np.arange(xs.shape[1]) - 1, 1, mode="clip") + 0.4
+    paths, starts = (ys + down) * box.width + xs + across, np.arange(0, xs.size, xs.shape[1])
+    return _Fan(box, paths, starts, free, np.hypot(x, y), sector)
