@@ -33,17 +33,21 @@ class Cells:
         self._columns = field.box.width // self._width + 2
         self._rows = field.box.height // self._height + 2
         shape = self._columns * self._rows, self._height, self._width
-        self._floors, self._blood = np.zeros(shape, np.uint32), np.zeros(shape, np.uint32)
+        self._floors, self._blood = np.empty(shape, np.uint32), np.empty(shape, np.uint32)
+        self._shader: Shader | None = None
         self._shaded_on: dict[Cell, Images] = {}
 
     def follow(self, view: Box, shader: Shader, redrawn: set[Cell]) -> set[Cell]:
         """Catch up, and return the cells that changed. Those `redrawn` may have a new floor."""
-        afresh, batches = self._changes.follow(view, shader)
+        afresh, batches = self._changes.follow(view, None)
         changed: set[Cell] = set()
         if afresh:
             changed.update(self.stains)
-            for cell in changed:
-                self._forget(cell)
+            self.stains.clear()
+            self._shaded_on.clear()
+        elif shader is not self._shader:
+            batches += self._changes.all_stained()
+        self._shader = shader
         for news in batches:
             changed |= self._paint(news, shader)
         for x, y in redrawn & self.stains.keys():
@@ -51,10 +55,6 @@ class Cells:
                 area = Box(0, 0, self._width, self._height).moved(x * self._width, y * self._height)
                 changed |= self._paint(self._changes.stained(area), shader)
         return changed
-
-    def _forget(self, cell: Cell) -> None:
-        self._blood[self._place(cell)] = 0
-        del self.stains[cell], self._shaded_on[cell]
 
     def _place(self, cell: Cell) -> int:
         return cell[1] % self._rows * self._columns + cell[0] % self._columns
@@ -75,7 +75,7 @@ class Cells:
         return spots, set(zip(columns.tolist(), rows.tolist(), strict=True))
 
     def _paint(self, news: News, shader: Shader) -> set[Cell]:
-        gone = news.after == 0
+        gone = news.codes == 0
         if not gone.any():
             return self._stain(news, shader)
         changed = set() if gone.all() else self._stain(news.where(~gone), shader)
@@ -83,16 +83,18 @@ class Cells:
         self._blood.ravel()[spots] = 0
         for cell in cells:
             if not np.count_nonzero(self._blood[self._place(cell)]):
-                self._forget(cell)
+                del self.stains[cell], self._shaded_on[cell]
         return changed | cells
 
     def _stain(self, news: News, shader: Shader) -> set[Cell]:
         spots, cells = self._locate(news.x, news.y)
         for cell in cells - self.stains.keys():
-            self.stains[cell] = surface_on(self._blood[self._place(cell)])
+            pixels = self._blood[self._place(cell)]
+            pixels.fill(0)
+            self.stains[cell] = surface_on(pixels)
             self._flatten(cell)
         floor = self._floors.take(spots)
-        shaded = shader.shade(floor, news.after)
+        shaded = shader.shade(floor, news.codes)
         # Where the floor pokes through, the pixel is transparent but not 0, which means clean.
         self._blood.ravel()[spots] = np.where(shaded == floor, 1, shaded)
         return cells
@@ -104,6 +106,6 @@ class Cells:
             return False
         self._shaded_on[cell] = images
         pixels = self._floors[self._place(cell)]
-        pixels[:] = 0
+        pixels.fill(0)
         surface_on(pixels).fblits([(image, (0, 0)) for image in images])
         return True

@@ -1,5 +1,6 @@
 """Drops in the air to surface pixels. What a tick fixes is worked out once for all its frames."""
 
+import sys
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,12 +35,10 @@ class DropPixels(NamedTuple):
     depth: Array  # each drop's map y on the ground
     ends: Array  # where each drop's entries end
 
-    def draw(self, frame: Frame) -> None:
-        self.write(pixels_from(frame.surface, frame.corner, self.last + 1), 0, len(self.spots))
-
-    def write(self, pixels: Array, start: int, end: int) -> None:
-        """Put some of the entries into the stored pixels that start at the view's corner."""
+    def draw(self, frame: Frame, start: int = 0, end: int = sys.maxsize) -> None:
+        """Put the entries on the surface, or a range of them."""
         spots, values, last, corner, _, _ = self
+        pixels = pixels_from(frame.surface, frame.corner, last + 1)
         under = pixels.item(last)
         pixels[spots[start:end]] = values[start:end]
         pixels[last] = under

@@ -10,10 +10,9 @@ import pygame
 from retroblood import checks
 from retroblood.checks import PointLike
 from retroblood.render.frame import Frame
-from retroblood.render.memory import Memory
 from retroblood.render.painter import Painter
-from retroblood.render.pieces import Piece, Pieces, Tile
-from retroblood.render.pixels import format_of
+from retroblood.render.pieces import Pieces
+from retroblood.render.shelves import Piece, Tile
 from retroblood.render.tile_images import TileImages
 from retroblood.render.tile_stains import Inks, TileStains
 from retroblood.render.views import Views
@@ -48,31 +47,28 @@ class TileFrame:
         self._floors: dict[Tile, Piece] = {}
         self._walls: dict[Tile, Piece] = {}
         strokes = painter.drop_strokes(frame)
-        stained = painter.shows_stains() and not frame.is_empty
-        if stained or strokes is not None:
-            self._memory = Memory(frame.surface, format_of(frame.surface))
-        if stained:
+        if painter.shows_stains() and not frame.is_empty:
             self._find_stains(painter, kept)
         self._depths: list[float] = []
         self._next_depth = math.inf
         self._drops_drawn = self._entries_drawn = 0
         if strokes is not None and len(strokes.depth):
             self._strokes, self._depths = strokes, strokes.depth.tolist()
-            self._next_depth, self._corner = self._depths[0], self._memory.offset(*frame.corner)
+            self._next_depth = self._depths[0]
 
     def _find_stains(self, painter: Painter, kept: _Kept) -> None:
-        frame, view, memory = self._frame, self._frame.view, self._memory
+        frame, view = self._frame, self._frame.view
         inks = kept.inks if frame.scale[0] % 1 or frame.scale[1] % 1 else None
         margin = _DRIFT if inks else _BORDER
         frame.view = wider = view.padded(margin, margin)  # for a moment: a copy is slow to make
         pieces = kept.views.of(frame)
         frame.view = view
         pieces.follow(wider)
-        self._floors, self._walls = pieces.floors, pieces.walls
+        self._floors, self._walls = pieces.floors.pieces, pieces.walls.pieces
         shader = painter.shader_for(frame.surface)
         self._unlit, self._tile_width = None if frame.is_lit else shader, pieces.tile_size[0]
         self._images = TileImages(painter, frame, shader, pieces)
-        self._stains = TileStains(frame, memory, shader, pieces, inks)
+        self._stains = TileStains(frame, shader, pieces, inks)
 
     def floor(self, tile: PointLike, at: PointLike = None) -> None:
         """Stain a floor tile that has just been drawn.
@@ -91,8 +87,7 @@ class TileFrame:
         if face is not None:
             checks.choice("face", face, ("left", "right"))
         if piece := self._walls.get(tile if type(tile) is tuple else _tile(tile)):
-            piece = piece if face is None else piece.face(face, self._tile_width)
-            self._stains.draw(piece, at)
+            self._stains.draw(piece if face is None else piece.face(face, self._tile_width), at)
 
     def floor_image(
         self, tile: PointLike, image: pygame.Surface, at: PointLike = None
@@ -130,7 +125,7 @@ class TileFrame:
         self._drops_drawn = count = bisect_right(depths, depth, self._drops_drawn)
         self._next_depth = depths[count] if count < len(depths) else math.inf
         self._entries_drawn = end = strokes.ends.item(count - 1)
-        strokes.write(self._memory.whole()[self._corner :], start, end)
+        strokes.draw(self._frame, start, end)
 
 
 def _tile(tile: Any) -> Tile:

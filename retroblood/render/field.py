@@ -74,6 +74,10 @@ class Field:
         fits = view.width <= width and view.height <= height
         return fits and self.window.padded(MARGIN, MARGIN).encloses(view)
 
+    def box_for(self, view: Box) -> Box:
+        """The box that it must have to show a view."""
+        return self.box if self.box.encloses(view) else box_round(view, self.view_size)
+
     def follow(self, view: Box) -> Change | None:
         """Catch up with the store and the view. The box may move, and then so does every place."""
         if not self._catch_up(view, _LEAD):
@@ -115,8 +119,8 @@ class Field:
             self._restart(view)
             return True
         self.strips.claimed, self.strips.freed = [], NO_INDICES
-        if not (shown or self.box.encloses(view)):
-            self._scroll(box_round(view, self.view_size))
+        if not shown and (box := self.box_for(view)) is not self.box:
+            self._scroll(box)
         if time != now[2]:
             self._dry((now[2] - time) // DRYING_STEP)
         if terrain == now[1]:

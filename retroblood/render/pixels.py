@@ -12,6 +12,8 @@ from retroblood.arrays import Array
 _TYPES: dict[int, Any] = {1: np.uint8, 2: np.uint16, 3: np.uint8, 4: np.uint32}
 _STORED = _TYPES | {3: np.dtype("V3")}
 _CHANNELS = np.arange(3)[:, None]
+# Arrays, because numpy takes twice as long over a plain number.
+_SIX_BITS, _GATHER, _TOP_BYTE = (np.array(n, np.uint32) for n in (0xFCFCFC, 0x408040, 24))
 
 
 class Format:
@@ -28,7 +30,7 @@ class Format:
         self._bits = np.array([mask.bit_count() for mask in masks[:3]])
         if size > 2 and (set(self._bits) != {8} or self._shifts[1] != self._shifts.min() + 8):
             raise checks.wrong_value("surface", masks, "one with a byte for red, green and blue")
-        self._low = int(self._shifts.min()) + 2
+        self._low = int(self._shifts.min())
         if size == 2:
             fields = np.arange(1 << 16)[:, None] >> self._shifts & (1 << self._bits) - 1
             self._brightness = brightness_of(fields * 255 // ((1 << self._bits) - 1))
@@ -53,10 +55,9 @@ class Format:
             looked_up: Array = self._brightness.take(values)
             return looked_up
         # One multiplication gathers red + 2 green + blue, six bits of each, in the top byte.
-        floor = values >> self._low
-        floor &= 0x3F3F3F
-        floor *= 0x01020100
-        floor >>= 24
+        floor = (values >> self._low if self._low else values) & _SIX_BITS
+        floor *= _GATHER
+        floor >>= _TOP_BYTE
         return floor.view(np.int32)
 
 
@@ -150,3 +151,15 @@ def pixels_from(surface: pygame.Surface, corner: tuple[int, int], length: int) -
 def steps_of(surface: pygame.Surface) -> tuple[int, int]:
     size = surface.get_bytesize()
     return (surface.get_pitch(), 3) if size == 3 else (surface.get_pitch() // size, 1)
+
+
+def offsets_of(spots: Array, width: int, steps: tuple[int, int]) -> Array:
+    """Flat indices into a box so many pixels wide, as distances in a surface's memory."""
+    row, column = steps
+    offsets = spots if column == 1 else spots * column
+    if gap := row - width * column:
+        skipped = spots // width
+        skipped *= gap
+        skipped += offsets
+        return skipped
+    return offsets

@@ -38,7 +38,7 @@ class Shader:
         self._palette, self._lights = palette, lights
         self._ramps = [self._ramp(kind) for kind in kinds]
         # No colour sets every bit, unless 16-bit white, which `_stored` steps aside from.
-        self._bare = form.dtype(np.iinfo(form.dtype).max)
+        self._bare = np.array(np.iinfo(form.dtype).max, form.dtype)
 
     def _ramp(self, kind: Kind) -> Array:
         """Sixteen palette indices or, with no palette, sixteen colours."""

@@ -6,13 +6,14 @@ import numpy as np
 import pygame
 
 from retroblood import checks
+from retroblood.box import Box
 from retroblood.checks import PointLike
 from retroblood.render.frame import Frame, color_key_of
-from retroblood.render.memory import Memory
 from retroblood.render.painter import Painter
-from retroblood.render.pieces import SPOT, Piece, Pieces, X, Y
-from retroblood.render.pixels import Format, format_of
+from retroblood.render.pieces import Pieces
+from retroblood.render.pixels import Format, format_of, offsets_of, pixels_from, steps_of
 from retroblood.render.shading import Shader
+from retroblood.render.shelves import FROM_AHEAD, Piece
 from retroblood.render.tile_light import light_on, tile_light
 from retroblood.render.tile_stains import place
 
@@ -35,6 +36,8 @@ class TileImages:
             staining = staining, at, tile_light(frame, piece.tile), frame.pixel_light is None
         if not isinstance(image, pygame.Surface):
             checks.instance("image", image, pygame.Surface)
+        if piece.images is None:
+            piece.images = {}
         kept = piece.images.get(image)
         if not (kept and kept[0] == staining and frame.pixel_light is None):
             if len(piece.images) >= _MAX_IMAGES:
@@ -49,17 +52,18 @@ class TileImages:
         pieces, shader, frame = self._pieces, self._shader, self._frame
         (width, height), (across, down) = image.get_size(), pieces.tile_size
         x, y = at or (round((width - across) / 2), round(height - down) * wall)
-        left, top = piece.x - x, piece.y - y
-        pixels = piece.within(left, top, left + width, top + height)
-        if not pixels.size:
+        left, top, right, bottom = piece.box.overlap(Box(-x, -y, width - x, height - y))
+        if left >= right or top >= bottom:
+            return image
+        spots, codes = piece.stains(left, top, right, bottom, FROM_AHEAD)
+        if not len(spots):
             return image
         stained = _copy_for(image, shader.form)
         if format_of(stained) is not shader.form:
             shader = self._painter.shader_for(stained)
-        xs, ys, memory = pixels[X], pixels[Y], Memory(stained, shader.form)
-        offsets, codes = memory.offsets(xs, ys, left, top), pieces.changes.codes_at(pixels[SPOT])
-        light = light_on(frame, piece.tile, xs, ys) if frame.is_lit else None
-        key, stored = color_key_of(stained), memory.whole()
+        light = light_on(frame, piece, spots, left, top, right) if frame.is_lit else None
+        offsets, key = offsets_of(spots, right - left, steps_of(stained)), color_key_of(stained)
+        stored = pixels_from(stained, (left + x, top + y), offsets.item(-1) + 1)
         stored[offsets] = shader.shade_stored(stored[offsets], codes, light, key)
         del stored  # which unlocks it
         if self._shader.form.size == 4 and not self._shader.form.alpha and _is_cutout(image):

@@ -4,7 +4,7 @@ import numpy as np
 
 from retroblood.arrays import Array
 from retroblood.render.frame import Frame
-from retroblood.render.pieces import Tile
+from retroblood.render.shelves import Piece, Tile
 
 
 def tile_light(frame: Frame, tile: Tile) -> int | None:
@@ -19,5 +19,11 @@ def tile_light(frame: Frame, tile: Tile) -> int | None:
     return row
 
 
-def light_on(frame: Frame, tile: Tile, x: Array, y: Array) -> Array | int | None:
-    return tile_light(frame, tile) if frame.pixel_light is None else frame.light_at(None, x, y)
+def light_on(
+    frame: Frame, piece: Piece, spots: Array, left: int, top: int, right: int
+) -> Array | int | None:
+    """The light on some of a piece's `stains`."""
+    if frame.pixel_light is None:
+        return tile_light(frame, piece.tile)
+    rows, columns = np.divmod(spots, right - left)
+    return frame.light_at(None, columns + (piece.x + left), rows + (piece.y + top))

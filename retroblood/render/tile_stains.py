@@ -5,28 +5,18 @@ from numpy import ndarray
 
 from retroblood import checks
 from retroblood.arrays import Array
+from retroblood.box import Box
 from retroblood.checks import PointLike
 from retroblood.render.frame import Frame
-from retroblood.render.memory import Memory
-from retroblood.render.pieces import (
-    CLAIM,
-    FROM_BEHIND,
-    OWN,
-    SPOT,
-    Piece,
-    Pieces,
-    Sides,
-    X,
-    Y,
-    run_starts,
-)
+from retroblood.render.pieces import Pieces
+from retroblood.render.pixels import memory_of, offsets_of, steps_of
 from retroblood.render.shading import Shader
-from retroblood.render.strips import ITEMS, STRIP
+from retroblood.render.shelves import FROM_BEHIND, OWN, Piece
 from retroblood.render.tile_light import light_on, tile_light
 
+Sides = tuple[int, int, int, int]
 _ALL = slice(None)
-_FEW = 64  # pixels, under which strips are no quicker
-_CALM = 4  # draws without a change, after which finding a piece's strips is likely to pay
+_UNSETTLED = (None,) * 6
 
 
 class Inks:
@@ -52,25 +42,43 @@ class Inks:
         return found
 
 
+class _Drawing:
+    """A piece's pixels as one setup draws them, and the floor from which they were last shaded."""
+
+    __slots__ = ("codes", "floor", "offsets", "setup", "shaded", "spots")
+    shaded: Array
+
+    def __init__(self, piece: Piece, setup: object, claim: Array, steps: tuple[int, int]) -> None:
+        left, right = piece.left, piece.right
+        self.spots, self.codes = piece.stains(left, piece.top, right, piece.bottom, claim)
+        self.offsets = offsets_of(self.spots, right - left, steps)
+        self.setup = setup
+        self.floor: Array | None = None
+
+
 class TileStains:
     """Draws one frame's pieces. `inks` are for a scale at which the game must round.
 
     A piece remembers what it found on the surface and what it left, so the usual draw is one read,
-    one comparison and one write. A large piece that stays calm comes to do this by the strip.
+    one comparison and one write.
     """
 
-    def __init__(
-        self, frame: Frame, memory: Memory, shader: Shader, pieces: Pieces, inks: Inks | None
-    ) -> None:
-        self._frame, self._memory, self._shader, self._inks = frame, memory, shader, inks
-        self._changes, self._key = pieces.changes, frame.color_key
+    def __init__(self, frame: Frame, shader: Shader, pieces: Pieces, inks: Inks | None) -> None:
+        self._frame, self._shader, self._inks = frame, shader, inks
+        # What `pixels_from` works out each time, which hundreds of tiles cannot afford.
+        surface, self._size, self._item = frame.surface, shader.form.size, shader.form.stored
+        self._pitch, self._steps = surface.get_pitch(), steps_of(surface)
+        self._lock, self._first = memory_of(surface, (0, 0), self._size)
+        self._strides = (self._size // self._steps[1],)
+        # What lies ahead is not drawn yet, and at a whole scale no tile covers another.
+        self._claim, self._key = FROM_BEHIND if inks else OWN, frame.color_key
         self._by_tile = isinstance(frame.light, np.ndarray)
         light = "by tile" if self._by_tile else frame.light
-        self._setup = pieces.token((memory.steps, shader, self._key, frame.is_lit, light))
+        self._setup = pieces.token((self._steps, shader, self._key, frame.is_lit, light))
         (left, top), view = frame.corner, frame.view
         self._shift = left - view.left, top - view.top
-        self._clip = _, self._top, right, self._bottom = view.moved(*self._shift)
-        self._left, self._right = left + STRIP, right - STRIP  # strips may stick out so far
+        self._left, self._top, self._right, self._bottom = view.moved(*self._shift)
+        self._masks: dict[tuple[object, ...], Array] = {}
 
     def draw(self, piece: Piece, at: PointLike) -> None:
         if at is None:
@@ -80,101 +88,81 @@ class TileStains:
             if type(x) is not int or type(y) is not int:
                 x, y = place(at)
         if self._by_tile and (light := tile_light(self._frame, piece.tile)) != piece.light:
-            piece.light, piece.floor, piece.settled = light, None, None
-        cut = None
+            piece.light, piece.drawing, piece.settled = light, None, None
+        left, top, cut = piece.left, piece.top, None
         if not (
-            self._left <= x + piece.left
+            self._left <= x + left
             and x + piece.right <= self._right
-            and self._top <= y + piece.top
+            and self._top <= y + top
             and y + piece.bottom <= self._bottom
         ):
-            left, top, right, bottom = self._clip
             left, top, right, bottom = cut = (  # max and min would take twice as long
-                left - x if left - x > piece.left else piece.left,
-                top - y if top - y > piece.top else piece.top,
-                right - x if right - x < piece.right else piece.right,
-                bottom - y if bottom - y < piece.bottom else piece.bottom,
+                self._left - x if self._left - x > left else left,
+                self._top - y if self._top - y > top else top,
+                self._right - x if self._right - x < piece.right else piece.right,
+                self._bottom - y if self._bottom - y < piece.bottom else piece.bottom,
             )
             if left >= right or top >= bottom:
                 return
-        memory = self._memory
-        origin = y * memory.pitch + x * memory.size + memory.first
-        if piece.settled is self._setup and piece.cut == cut:
-            index, first = piece.index, origin + piece.first
-            stored: Array = ndarray(piece.length, piece.item, memory.lock(), first, memory.strides)
-            if stored[index].tobytes() == piece.before:
-                stored[index] = piece.after
+        first = (y + top) * self._pitch + (x + left) * self._size + self._first
+        setup, last_cut, length, index, before, after = piece.settled or _UNSETTLED
+        if setup is self._setup and last_cut == cut:
+            if not length:
                 return
-        self._draw_afresh(piece, origin, cut)
+            stored: Array = ndarray(length, self._item, self._lock(), first, self._strides)
+            if stored[index].tobytes() == before:
+                stored[index] = after
+                return
+        self._draw_afresh(piece, first, cut)
 
-    def _draw_afresh(self, piece: Piece, origin: int, cut: Sides | None) -> None:
-        """`origin` is a byte of the surface, and `cut` the part of the piece within the clip."""
-        if piece.setup is not self._setup:
-            self._lay_out(piece)
-        memory, index = self._memory, piece.offsets
-        left, top, right, bottom = cut or (piece.left, piece.top, piece.right, piece.bottom)
+    def _draw_afresh(self, piece: Piece, first: int, cut: Sides | None) -> None:
+        """`cut` is the part of the piece within the clip, and `first` the byte where it starts."""
+        drawing = piece.drawing
+        if drawing is None or drawing.setup is not self._setup:
+            drawing = piece.drawing = _Drawing(piece, self._setup, self._claim, self._steps)
+        index = drawing.offsets
         shown: Array | slice = _ALL
-        if cut and (inside := piece.inside(piece.drawn, *cut)) is not None:
-            shown = inside.nonzero()[0]
-            index = index[shown]
-            if left != piece.left or top != piece.top:
-                index -= memory.offset(left - piece.left, top - piece.top)
+        if cut:
+            shown = self._mask_of(piece, cut).take(drawing.spots).nonzero()[0]
+            index = index.take(shown)
+            row, column = self._steps
+            if skipped := (cut[1] - piece.top) * row + (cut[0] - piece.left) * column:
+                index -= skipped
         if not len(index):
+            piece.settled = self._setup, cut, *_UNSETTLED[2:]
             return
-        first = top * memory.pitch + left * memory.size
-        length = memory.offset(right - left - 1, bottom - top - 1) + 1
-        stored: Array = ndarray(length, memory.item, memory.lock(), origin + first, memory.strides)
+        length = index.item(-1) + 1
+        stored: Array = ndarray(length, self._item, self._lock(), first, self._strides)
         seen = stored[index]
         before = seen.tobytes()
-        if (floor := piece.floor) is None or before != floor[shown].tobytes():
+        if (floor := drawing.floor) is None or before != floor[shown].tobytes():
             # Pixels beyond the clip keep the floor last seen there, so scrolling seldom shades.
-            if shown is not _ALL:
-                floor = seen[:1].repeat(len(piece.offsets)) if floor is None else floor
+            if cut:
+                floor = seen[:1].repeat(len(drawing.spots)) if floor is None else floor
                 floor[shown], seen = seen, floor
-            self._shade(piece, seen)
-        item, after = memory.item, piece.shaded[shown]
-        if cut or len(index) < _FEW:
-            stored[index] = after
-        elif piece.wait:
-            stored[index], piece.wait, piece.settled = after, piece.wait - 1, None
-            return
-        else:
-            item, starts = ITEMS[memory.size], self._strips_over(index)
-            length, piece.wait = starts.item(-1) + 1, _CALM
-            strips: Array = ndarray(length, item, memory.lock(), origin + first, memory.strides)
-            before = strips[starts].tobytes()
-            stored[index] = after
-            index, after = starts, strips[starts]
-        if piece.floor is not None:
-            piece.settled, piece.cut, piece.index, piece.item = self._setup, cut, index, item
-            piece.first, piece.length, piece.before, piece.after = first, length, before, after
+            self._shade(piece, drawing, seen)
+        stored[index] = after = drawing.shaded[shown] if cut else drawing.shaded
+        if drawing.floor is not None:
+            piece.settled = self._setup, cut, length, index, before, after
 
-    def _strips_over(self, offsets: Array) -> Array:
-        span = STRIP * self._memory.steps[1]
-        numbers = offsets // span
-        numbers.sort()
-        starts: Array = numbers[run_starts(numbers)] * span
-        return starts
+    def _mask_of(self, piece: Piece, cut: Sides) -> Array:
+        """Which of a piece's pixels a cut leaves. Those along one side of the clip share it."""
+        key = piece.left, piece.top, piece.right, piece.bottom, cut
+        if (mask := self._masks.get(key)) is None:
+            box = piece.box
+            mask = self._masks[key] = np.zeros((box.height, box.width), bool)
+            mask[Box(*cut).within(box)] = True
+        return mask
 
-    def _lay_out(self, piece: Piece) -> None:
-        # What lies ahead is not drawn yet, and at a whole scale no tile covers another.
-        claim = FROM_BEHIND if self._inks else OWN
-        piece.drawn = drawn = piece.pixels.compress(piece.pixels[CLAIM] >= claim, 1)
-        corner = piece.x + piece.left, piece.y + piece.top
-        piece.offsets = self._memory.offsets(drawn[X], drawn[Y], *corner)
-        piece.setup, piece.settled, piece.floor = self._setup, None, None
-
-    def _shade(self, piece: Piece, floor: Array) -> None:
-        frame, drawn = self._frame, piece.drawn
-        codes = self._changes.codes_at(drawn[SPOT])
-        light = light_on(frame, piece.tile, drawn[X], drawn[Y]) if frame.is_lit else None
-        shaded = self._shader.shade_stored(floor, codes, light, self._key)
+    def _shade(self, piece: Piece, drawing: _Drawing, floor: Array) -> None:
+        frame, light = self._frame, None
+        if frame.is_lit:
+            light = light_on(frame, piece, drawing.spots, piece.left, piece.top, piece.right)
+        drawing.shaded = self._shader.shade_stored(floor, drawing.codes, light, self._key)
         if self._inks:
-            self._inks.shade_once(self._shader, floor, shaded)
+            self._inks.shade_once(self._shader, floor, drawing.shaded)
         # Light by the pixel may differ in every frame, so then nothing is remembered.
-        piece.floor = floor if frame.pixel_light is None else None
-        piece.shaded, piece.settled = shaded, None
-        piece.wait = _CALM + piece.tile[0] % _CALM  # so that a new view's do not all settle at once
+        drawing.floor, piece.settled = floor if frame.pixel_light is None else None, None
 
 
 def place(at: PointLike) -> tuple[int, int]:

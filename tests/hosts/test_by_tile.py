@@ -91,11 +91,10 @@ def test_light_is_the_same_as_in_the_whole_frame(depth):
 def test_settled_pieces_notice_every_change(depth, lit):
     blood = fight(rb.Blood(room("isometric"), palette=CRYPT, lights=LIGHTS, seed=1))
     play(blood, 3)
-    dice, size = np.random.default_rng(0), (203, 131)  # rows that are not whole strips
+    dice, size = np.random.default_rng(0), (203, 131)
     light = dice.integers(0, 4, (10, 12)) if lit else None
     ground = floor((700, 500), depth)
     for step in range(110):
-        # Each change comes after the pieces have had time to settle.
         if step % 11 == 10:
             ground.fill(dice.integers(40, 200, 3).tolist(), (*dice.integers(150, 330, 2), 90, 5))
             if lit:
@@ -117,6 +116,34 @@ def test_pieces_cover_the_whole_frame_s_stains_at_a_fractional_zoom(depth):
     play(blood, 3)
     for _ in range(10):  # long enough to settle
         assert assert_same(blood, depth, (20, 5), scale=1.3) > 100
+
+
+@pytest.mark.parametrize("view", ["top-down", "isometric"])
+def test_tiles_larger_than_the_screen_are_drawn_as_the_camera_crosses_them(view):
+    blood = fight(rb.Blood(room(view), seed=1))
+    x, y = blood.level.to_pixel((4, 4))
+    blood.splat((x, y), volume=900)
+    cameras = [(x - 14 + 1.5 * step, y - 9 + step) for step in range(16)]
+    assert sum(assert_same(blood, 32, camera, (120, 90), scale=50) for camera in cameras) > 50_000
+
+
+@pytest.mark.parametrize("tile_size", [(32, 16), (6, 40), (40, 6)])
+def test_large_pixels_that_lap_over_the_level_s_edge_go_to_the_nearest_tile(tile_size):
+    level = rb.Level((5, 5), tile_size, view="isometric")
+    blood = rb.Blood(level, config=rb.Config(pixel_size=7), seed=1)
+    for along in range(5):
+        for tile in (0.2, along), (4.8, along), (along, 0.2), (along, 4.8):
+            blood.splat(level.to_pixel(tile), volume=250)
+    assert assert_same(blood, camera=(-20, -20), size=(250, 250)) > 1000
+
+
+def test_a_tile_that_has_been_cleaned_has_its_own_image_back():
+    blood, image = fight(rb.Blood(room(), seed=1)), floor((16, 16))
+    assert blood.by_tile(floor(SIZE)).floor_image((4, 7), image) is not image
+    blood.clean((40, 90, 60, 60))
+    pieces = blood.by_tile(floor(SIZE))
+    assert pieces.floor_image((4, 7), image) is image
+    assert any(pieces.floor_image(tile, image) is not image for tile in all_tiles(blood.level))
 
 
 def test_pieces_keep_to_the_clip_of_a_subsurface():

@@ -12,7 +12,7 @@ from surface_scenes import cave, picture
 import retroblood as rb
 from retroblood.box import Box
 from retroblood.level import faces, footing
-from retroblood.level.rays import may_hide, unblocked
+from retroblood.level.rays import cast, may_hide, paths_from_origin, unblocked
 from retroblood.level.spans import OPEN, SOLID, span
 from retroblood.level.terrain import WALL
 from retroblood.motion import blots
@@ -87,6 +87,58 @@ def test_a_crust_is_limited_to_its_bare_surface_and_the_solid_behind_it(thin):
             assert (y + 1 - top, top + height - y) == (lengths[0, -1], lengths[0, 1])
             checked += 1
     assert checked > 50
+
+
+@from_above
+@thin_or_not
+def test_a_box_of_terrain_is_that_of_its_pixels(view, thin):
+    level = maze(view, thin)
+    for i, (x, y) in enumerate(np.transpose(scattered(level, 100)).tolist()):
+        box = Box(x, y, x + 1 + i % 41, y + 1 + i % 29)
+        rows, columns = range(box.top, box.bottom), range(box.left, box.right)
+        expected = [[level.terrain.at_pixel(column, row) for column in columns] for row in rows]
+        assert level.terrain.within(box).tolist() == expected
+
+
+@thin_or_not
+@pytest.mark.parametrize(
+    ("view", "height"), [("top-down", 0), ("top-down", 12), ("isometric", 20), ("side", 0)]
+)
+def test_a_run_of_faces_is_that_of_its_pixels(view, height, thin):
+    level = maze(view, thin, wall_height=height)
+    x, y = scattered(level, 500)
+    x &= -8
+    found = level.faces.runs_at(x, y, 8)
+    assert len(np.unique(found)) > 1
+    assert (found == level.faces.at(x[:, None] + np.arange(8), y[:, None])).all()
+
+
+def test_paths_from_the_origin_stop_where_cast_rays_do():
+    terrain, dice = maze("top-down", True).terrain, np.random.default_rng(3)
+    x, y = scattered(maze("top-down", True), 400)
+    way = dice.uniform(-70, 70, (2, 400))
+    hits = cast(terrain, x + 0.5, y + 0.5, x + 0.5 + way[0], y + 0.5 + way[1])
+    path = paths_from_origin(way) + np.array([x, y])[..., None]
+    blocked = terrain.at(*path) & WALL > 0
+    assert 100 < len(hits.ray) < 400
+    assert sorted(hits.ray) == blocked.any(1).nonzero()[0].tolist()
+    assert (path[:, hits.ray, blocked.argmax(1)[hits.ray]] == hits[4:]).all()
+
+
+@from_above
+@thin_or_not
+def test_a_foot_line_holds_only_feet_and_goes_on_while_one_is_beside_it(view, thin):
+    terrain, lengths = maze(view, thin).terrain, []
+    wall = terrain.within(terrain.bounds) & WALL > 0
+    feet = np.argwhere(wall[:-1] & ~wall[1:])[::3]
+    feet += terrain.bounds.top + 1, terrain.bounds.left
+    for (y, x), way in itertools.product(feet.tolist(), (-1, 1)):
+        line = footing.foot_line(terrain, x, y, 20)[20::way]
+        rows = list(itertools.takewhile(lambda row: row != footing.NO_FOOT, line))
+        assert all(footing.is_foot(terrain, x + way * i, row) for i, row in enumerate(rows))
+        assert len(rows) == 21 or not footing.is_foot(terrain, x + way * len(rows), rows[-1])
+        lengths.append(len(rows))
+    assert min(lengths) == 1 and max(lengths) == 21
 
 
 @from_above
