@@ -8,6 +8,8 @@ import numpy as np
 
 from retroblood.level.rays import in_sight
 from retroblood.level.terrain import DETAILED, NO_FLOOR, WALL
+from retroblood.motion.floor_spots import FloorSpots
+from retroblood.motion.ledge_spots import LedgeSpots
 from retroblood.motion.spots import RIM_LEAD, SPOT, Spot, Spots
 from retroblood.store.puddles import JOIN_REACH, VISIBLE, Puddle
 from retroblood.store.removal import CHORE_TICKS
@@ -117,7 +119,7 @@ class Pools:
         """Pour what is due. Returns whether the pool has more to come."""
         store = self._store
         if pool.spots is None or not pool.spots.still_hold():
-            pool.spots = Spots(store.level, pool.x, pool.y, pool.seed)
+            pool.spots = self._spots_of(pool)
             if pool.cursor:  # list the tiles that it has passed, even if it goes no further
                 pool.spots.get(pool.cursor - 1)
         due = pool.due(store.clock.tick)
@@ -160,6 +162,12 @@ class Pools:
                 if indices[0] < pool.cursor and (passed := store.puddles.tiles.get(tile)):
                     passed.fed = store.clock.tick
         return pool.poured < pool.volume
+
+    def _spots_of(self, pool: Pool) -> Spots:
+        level = self._store.level
+        if level.view == "side":
+            return LedgeSpots(level, pool.x, pool.y)
+        return FloorSpots(level, pool.x, pool.y, pool.seed)
 
     def _furthest_spot(self, pool: Pool) -> float:
         """Kills on one spot make a pool as large as the cap, wherever the blocks lie."""

@@ -1,53 +1,39 @@
 """The spots that blood reaches from a source, nearest first by the way that it must flow."""
 
-import math
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from functools import cached_property
 
-import numpy as np
-
-from retroblood.arrays import Array, scramble
 from retroblood.box import Box
 from retroblood.level import Level
-from retroblood.level.rays import pixel, unblocked
-from retroblood.level.spans import CLEAR, flags_where, span
-from retroblood.level.terrain import ABSORB, NO_FLOOR, OUTSIDE, WALL
 from retroblood.store.puddles import FULL, Puddle
 
 SPOT = 8  # units that one spot takes
+SPOTS_PER_TILE = FULL / SPOT
 RIM_LEAD = 0.25  # tiles by which a pool's rim shows ahead of its spots
-_SPOTS_PER_TILE = FULL / SPOT
-_CHUNK = 96  # spots worked out at a time
-_MAX_CHUNKS = 26  # about five tiles from the source
-_LONGEST_LEDGE = 5  # tiles each way
+_NO_END = 1 << 30
 _LOOKS = 8  # tiles: further than any spot, or anything that decides one
-_GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
-_STOPPERS = WALL | ABSORB
-_LEDGE = flags_where(lambda flags: flags & NO_FLOOR == WALL)
-_CREEP = 0.36  # tiles from one spot to the next, round a corner
-_HUDDLE = 0.3  # tiles by which blood is drawn in towards its source
-_DRIFT = 0.4  # of the way to the corner
-_PULLS = np.array([[1], [0.66], [0.33], [0]])
 Spot = tuple[int, int, int, int]  # map pixel and tile
 
 
-class Spots:
-    """A pure function of the source and the level. Points are x + iy, in tiles from the source."""
+def level_of(spots: int) -> int:
+    """What a tile holds once so many of its spots are covered."""
+    return min(FULL, SPOT * spots)
 
-    def __init__(self, level: Level, x: int, y: int, seed: int) -> None:
+
+class Spots(ABC):
+    """A pure function of the source and the level. It lists the spots found so far."""
+
+    def __init__(self, level: Level, x: int, y: int) -> None:
         self._level, self._x, self._y = level, x, y
-        self._seed, self._side = seed, level.view == "side"
         self._revision = level.terrain.revision
-        self.found: list[Spot] = []
         self.levels: list[int] = []  # what each spot's tile holds once that spot is covered
         self.tiles: dict[tuple[int, int], list[int]] = {}  # the indices of each tile's spots
         self.ledge_ends: list[tuple[int, int]] = []  # the side of each, and how many pixels off
-        self.first_at_an_end = _MAX_CHUNKS * _CHUNK  # the spot from which blood may spill over
-        self._chunks = 0
-        self._coming: list[Spot] = []  # worked out but not yet asked for, the nearest last
-        # Spots by their turn, which is later for those behind a corner, and infinite until known.
-        self._points: Array = np.zeros(0, complex)
-        self._turns: Array = np.zeros(0)
+        self.first_at_an_end = _NO_END  # the spot from which blood may spill over
+
+    @abstractmethod
+    def get(self, index: int) -> Spot | None:
+        """None once the blood is hemmed in, or has gone as far as it may."""
 
     def still_hold(self) -> bool:
         """Whether the level is as it was, as far as they can reach."""
@@ -60,39 +46,9 @@ class Spots:
             self._revision = terrain.revision
         return True
 
-    @cached_property
-    def _phases(self) -> Array:
-        return scramble(np.arange(4), self._seed) * math.tau
-
-    @cached_property
-    def _drift(self) -> complex:
-        """Centred in a tile a pool would be a diamond, so it drifts towards the nearest corner."""
-        projection, x, y = self._level.projection, self._x, self._y
-        u, v = projection.tile_of(x, y)
-        corners = projection.pixel_of(u + np.array([0, 1, 1, 0]), v + np.array([0, 0, 1, 1]))
-        across, down = projection.unit
-        ways = (corners[0] - x - 0.5) / across + 1j * (corners[1] - y - 0.5) / down
-        return complex(_DRIFT * ways[(abs(ways) + 0.01 * self._phases).argmin()])
-
-    def get(self, index: int) -> Spot | None:
-        while index >= len(self.found) and (self._coming or self._chunks < _MAX_CHUNKS):
-            if self._coming:
-                spot = self._coming.pop()
-                indices = self.tiles.setdefault(spot[2:], [])
-                indices.append(len(self.found))
-                self.levels.append(min(FULL, SPOT * len(indices)))
-                self.found.append(spot)
-            else:
-                x, y = (self._along_ledge() if self._side else self._outwards())[:, ::-1]
-                u, v = self._level.projection.tile_of(x, y)
-                self._coming = list(
-                    zip(x.tolist(), y.tolist(), u.tolist(), v.tolist(), strict=True)
-                )
-        return self.found[index] if index < len(self.found) else None
-
     def first_uncovered(self, puddles: Mapping[tuple[int, int], Puddle], before: int) -> int:
         """The first spot found so far that its tile's blood does not cover, or else `before`."""
-        first = min(before, len(self.found))
+        first = min(before, len(self.levels))
         for tile, indices in self.tiles.items():
             if indices[0] >= first:
                 break
@@ -100,102 +56,3 @@ class Spots:
             if amount < FULL and amount // SPOT < len(indices):
                 first = min(first, indices[amount // SPOT])
         return first
-
-    def _on_map(self, points: Array) -> Array:
-        across, down = self._level.projection.unit
-        return np.array([self._x + 0.5 + points.real * across, self._y + 0.5 + points.imag * down])
-
-    def _is_open(self, points: Array) -> Array:
-        flags = self._level.terrain.at(*pixel(self._on_map(points)))
-        is_open: Array = flags & (_STOPPERS | OUTSIDE) == 0
-        return is_open
-
-    def _joined(self, starts: Array, ends: Array) -> Array:
-        (x0, y0), (x1, y1) = self._on_map(starts), self._on_map(ends)
-        return unblocked(self._level.terrain, x0, y0, x1, y1, _STOPPERS)
-
-    def _outwards(self) -> Array:
-        """A sunflower spiral fills a disc evenly at every size. A lean keeps it from being one."""
-        phases, first = self._phases, self._chunks * _CHUNK
-        self._chunks += 1
-        edges = np.sqrt(np.arange(first, first + _CHUNK + 1) / (math.pi * _SPOTS_PER_TILE))
-        turns = edges[:-1]
-        angle = np.arange(first, first + _CHUNK) * _GOLDEN_ANGLE + phases[0]
-        lean = 0.1 * np.cos(angle + phases[1]) + 0.1 * np.cos(2 * angle + phases[2])
-        points = np.exp(1j * angle) * turns * (1 + lean / np.maximum(turns, 1) ** 0.5)
-        points += self._drift * np.minimum(turns / 0.8, 1)
-        left, top, right, bottom = self._on_map(
-            np.array([-1 - 1j, 1 + 1j]) * (edges[-1] + 1.1)
-        ).T.flat
-        if not self._level.terrain.may_have(
-            Box.around(left, top, right, bottom), _STOPPERS | OUTSIDE
-        ):
-            self._points, self._turns = points, turns
-            return self._huddled(points, None)
-        is_open = self._is_open(points)
-        points = self._reached(points[is_open], turns[is_open], edges[0], edges[-1])
-        banked = ~self._joined(points, points + np.exp(1j * np.angle(points)) * 0.4)
-        return self._huddled(points, banked)
-
-    def _reached(self, points: Array, turns: Array, since: float, until: float) -> Array:
-        """Take in new spots, and return all whose turn comes within a span."""
-        turns = np.where(self._joined(0 * points, points), turns, np.inf)
-        recent = self._turns > since - 2 * _CREEP
-        points, turns = (
-            np.append(self._points[recent], points),
-            np.append(self._turns[recent], turns),
-        )
-        known = np.isfinite(turns)
-        hidden = (~known).nonzero()[0]
-        gaps = abs(points[hidden, None] - points)
-        end, start = (gaps < _CREEP).nonzero()
-        if known[start].any():
-            joined = self._joined(points[start], points[hidden[end]])
-            start, gaps, end = start[joined], gaps[end, start][joined], hidden[end[joined]]
-            # A zigzag from spot to spot is longer than the way that blood would take.
-            while True:
-                by_start = np.maximum(turns[start] + 0.8 * gaps, since)
-                if not (by_start < turns[end]).any():
-                    break
-                np.minimum.at(turns, end, by_start)
-        kept = np.isfinite(turns) | (np.isinf(turns)[::-1].cumsum()[::-1] <= 3 * _CHUNK)
-        self._points, self._turns = points[kept], turns[kept]
-        if not (np.isfinite(turns) & (turns >= since - _CREEP)).any():
-            self._chunks = _MAX_CHUNKS  # hemmed in
-        due = ((turns >= since) & (turns < until)).nonzero()[0]
-        reached: Array = points[due[turns[due].argsort(kind="stable")]]
-        return reached
-
-    def _huddled(self, points: Array, banked: Array | None) -> Array:
-        """Spots drawn in as far as their tiles allow, or the splashes would show the grid.
-
-        Blood that is `banked` against a wall stays there.
-        """
-        pulled = points * (1 - _PULLS * _HUDDLE / np.maximum(abs(points), 1))
-        places = pixel(self._on_map(pulled))
-        u, v = self._level.projection.tile_of(*places)
-        allowed = (u == u[-1]) & (v == v[-1])
-        if banked is not None:
-            allowed[:-1] &= ~banked & self._joined(points, pulled[0])
-        huddled: Array = places[:, allowed.argmax(0), np.arange(len(points))]
-        return huddled
-
-    def _along_ledge(self) -> Array:
-        """Left and right in turn, as far as a wall, water or the ledge's end."""
-        self._chunks = _MAX_CHUNKS
-        terrain, across = self._level.terrain, self._level.projection.unit[0]
-        x, y, limit = self._x, self._y, int(_LONGEST_LEDGE * across)
-        spans = []
-        for side in (-1, 1):
-            free = span(terrain, x, y, (side, 0), CLEAR, limit + 1)
-            length = span(terrain, x, y + 1, (side, 0), _LEDGE, min(free, limit))
-            if 0 < length < free and not terrain.at_pixel(x + side * length, y + 1) & WALL:
-                self.ledge_ends.append((side, length))
-            spans.append(length)
-        number = np.arange(int(2 * _LONGEST_LEDGE * _SPOTS_PER_TILE))
-        offsets = (number // 2 * across / _SPOTS_PER_TILE).astype(np.int64)
-        offsets = (offsets * (number % 2 * 2 - 1))[offsets < np.array(spans)[number % 2]]
-        if self.ledge_ends:
-            shortest = min(length for _, length in self.ledge_ends)
-            self.first_at_an_end = int((abs(offsets) + RIM_LEAD * across < shortest).sum())
-        return np.array([x + offsets, np.full_like(offsets, y)])
