@@ -1,15 +1,17 @@
 """Straight lines through the terrain, exact to the pixel."""
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from retroblood.arrays import Array
+from retroblood.arrays import Array, batches
 from retroblood.box import Box
 from retroblood.level.terrain import DETAILED, OUTSIDE, WALL, Terrain
 
 _STRIDE = 48  # steps marched at once, before the rays that have ended are dropped
+_BATCH = 768  # rays
 _FIRST_LOOK = 17  # pixels round a point in a wall: searching fewer is no quicker
 _EITHER_WAY = np.array([[-1], [1]])
 
@@ -72,7 +74,16 @@ def cast(terrain: Terrain, x0: Array, y0: Array, x1: Array, y1: Array, flags: in
     ends = np.array([x0, x1, y0, y1], np.float64)
     whole = pixel(ends)
     rays = _suspects(terrain, whole[:2], whole[2:], flags)
-    found = []
+    if len(rays) > _BATCH:  # rays march as far as the longest beside them
+        rays = rays.take(_steps_along(ends[1::2] - ends[::2]).take(rays).argsort())
+    parts = batches(len(rays), _BATCH)
+    found = [hits for part in parts for hits in _march(terrain, ends, rays[part], flags)]
+    if len(found) > 1:
+        return Hits(*(np.concatenate(column) for column in zip(*found, strict=True)))
+    return found[0] if found else _NO_HITS
+
+
+def _march(terrain: Terrain, ends: Array, rays: Array, flags: int) -> Iterator[Hits]:
     done = 0
     while len(rays):
         own = ends.take(rays, 1)[..., None]
@@ -93,14 +104,11 @@ def cast(terrain: Terrain, x0: Array, y0: Array, x1: Array, y1: Array, flags: in
         path = path.reshape(2, -1)
         before, after = path.take(free, 1), path.take(spots, 1)
         share = shares[1].take(free)
-        found.append(Hits(rays.take(rows), share, before[0], before[1], after[0], after[1]))
+        yield Hits(rays.take(rows), share, before[0], before[1], after[0], after[1])
         done += stride
         if done == longest:
             break
         rays = rays[(stopped == 0) & (steps[:, 0] > done)]
-    if len(found) > 1:
-        return Hits(*(np.concatenate(column) for column in zip(*found, strict=True)))
-    return found[0] if found else _NO_HITS
 
 
 def unblocked(
