@@ -414,11 +414,11 @@ class Blood:
 
     def _fields(self, preset: str | Preset, overrides: Mapping[str, Any]) -> dict[str, Any]:
         presets = self._world.config.presets
-        try:
-            record = preset if isinstance(preset, Preset) else presets.data[preset]  # type: ignore[attr-defined]
-        except (KeyError, TypeError):
-            record = presets[checks.choice("preset", preset, presets)]
-        return record.merged(overrides)
+        if type(preset) is str and preset in presets.data:  # type: ignore[attr-defined]
+            preset = presets.data[preset]  # type: ignore[attr-defined]
+        elif not isinstance(preset, Preset):
+            preset = presets[checks.choice("preset", preset, presets)]
+        return preset.merged(overrides)
 
     def _begin(self, kind: str | Kind | None) -> int | None:
         """The last check of a blow. Returns its kind's number, or None if there is no gore."""

@@ -258,7 +258,7 @@ def _connected(store: Store, blots: Array, hits: Array) -> Array:
     if hits.item(0, Z) == ON_PROP:
         return np.ones(len(hits), bool)
     if level.view != "side":
-        every, reach = counting(len(blots)), store.mark_reach[0]
+        every, reach = counting(len(blots)), store.foot_reach
         rows, starts = foot_rows(level.terrain, blots[:, X], blots[:, Y], every, reach)
         joined: Array = rows.take(starts + hits[:, X]) == hits[:, Y]
         return joined

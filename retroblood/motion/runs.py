@@ -59,7 +59,7 @@ def ticks_due(tick: int, drops: int) -> int:
 
 def slope_at(store: Store, x: int, y: int) -> int:
     """Which way the foot of a wall goes as it passes a pixel from left to right."""
-    reach = store.mark_reach[0]
+    reach = store.foot_reach
     line = foot_line(store.level.terrain, x, y, reach)
     left, right = line[reach - 2], line[reach + 2]
     fall = (y if right == NO_FOOT else right) - (y if left == NO_FOOT else left)

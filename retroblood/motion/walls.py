@@ -229,7 +229,7 @@ class Walls:
                 level.terrain, x + 0.5, y + 0.5, x + across + 0.5, y + lower + 0.5
             )
             return (x, y, z) if side or not joined else (x + across, y + lower, z)
-        reach = store.mark_reach[0]
+        reach = store.foot_reach
         foot = foot_line(level.terrain, x, y, reach)[reach + across]
         if foot == NO_FOOT or level.terrain.at_pixel(x + across, foot) & OUTSIDE:
             return None

@@ -15,35 +15,41 @@ _REACH = np.ceil(DIAMETERS / 2 + TAIL_STEPS * STEP).astype(int) + 1
 LONGEST_REACH = int(_REACH[-1])
 
 
+def _head(line: Array, diameter: int) -> Array:
+    """The part that each pixel of a square is, [y, x]. Round the head all is STREAK."""
+    x, y, radius = line, line[:, None], diameter / 2
+    out = np.hypot(x, y)
+    head = out <= radius + 0.05 - 0.2 * (diameter == 3)
+    # Only on the side away from the light: a full ring makes a berry of it.
+    rim = (out > radius - max(1.0, diameter / 9)) & (x + y > 0.3 * radius)
+    glint = np.hypot(x + 0.36 * radius, y + 0.36 * radius)
+    highlight = (glint <= max(0.22 * radius, glint.min())) & (x <= y + 0.6 * radius)
+    return np.select([~head, highlight & (diameter > 2), rim], [STREAK, HIGHLIGHT, RIM], BODY)
+
+
 def _droplets(diameter: int, step: float, reach: int, chunk: int) -> tuple[Array, ...]:
     """Every tail of one size: how many chunks each has, and their x, y and part."""
     steps = np.arange(-TAIL_STEPS, TAIL_STEPS + 1) * step
-    tail_x, tail_y = (axis.reshape(-1, 1, 1) for axis in np.meshgrid(steps, steps))
     radius = diameter / 2
-    x = np.arange(-reach, reach + 1) + (0.0 if diameter % 2 else 0.5)
-    y = x[:, None]
+    line = np.arange(-reach, reach + 1) + (0.0 if diameter % 2 else 0.5)
+    # Only the pixels in a box round each head and streak.
+    near = abs(line - steps[:, None] / 2) <= abs(steps[:, None]) / 2 + radius + 1
+    down, across, row, column = (near[:, None, :, None] & near[:, None, :]).nonzero()
+    x, y, tail_x, tail_y = line[column], line[row], steps[across], steps[down]
     along = ((x * tail_x + y * tail_y) / (tail_x**2 + tail_y**2 + 1e-9)).clip(0, 1)
-    aside = np.hypot(x - along * tail_x + 0.02, y - along * tail_y + 0.02)
-    streak = aside <= np.maximum(0.9 * radius * (1 - along) ** 1.2, 0.5)
-    out = np.hypot(x, y)
-    head = out <= radius + 0.05 - 0.2 * (diameter == 3)
-    rim_width = max(1.0, diameter / 9)
-    # Only on the side away from the light: a full ring makes a berry of it.
-    rim = (out > radius - rim_width) & (x + y > 0.3 * radius)
-    glint = np.hypot(x + 0.36 * radius, y + 0.36 * radius)
-    highlight = (
-        (glint <= max(0.22 * radius, glint.min())) & (x <= y + 0.6 * radius) & (diameter > 2)
-    )
-    rim = rim & ~(streak & (along > 0) & (diameter > 3))  # where the streak joins there is no edge
-    parts = np.select([~head, highlight, rim], [STREAK, HIGHLIGHT, RIM], BODY)
-    tail, row, column = (streak | head).nonzero()
+    aside = (x - along * tail_x + 0.02) ** 2 + (y - along * tail_y + 0.02) ** 2
+    streak = aside <= np.maximum(0.9 * radius * (1 - along) ** 1.2, 0.5) ** 2
+    parts = _head(line, diameter)[row, column]
+    shown = streak | (parts != STREAK)
+    parts[(parts == RIM) & streak & (along > 0) & (diameter > 3)] = BODY  # no edge where they join
+    tail = (down * len(steps) + across)[shown]
     counts = np.bincount(tail, minlength=TAILS)
     filled = -(-counts // chunk) * chunk
     # A stamp is filled out to whole chunks by repeating its last pixel.
     index = np.minimum(ragged(filled), (counts - 1).repeat(filled))
     index += (counts.cumsum() - counts).repeat(filled)
-    tail, row, column = tail[index], row[index], column[index]
-    pixels = column - reach, row - reach, parts[tail, row, column]
+    index = shown.nonzero()[0][index]
+    pixels = column[index] - reach, row[index] - reach, parts[index]
     return filled // chunk, *(values.reshape(-1, chunk) for values in pixels)
 
 

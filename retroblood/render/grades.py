@@ -19,7 +19,6 @@ POOL_LEAD = 768  # a pool's key is this much younger than it is, so wet pools sw
 _STEP_BITS = 5
 DRYING_STEP = 1 << _STEP_BITS  # of the drying clock: a picture dries this much at a time
 _STAGE_STEPS = 22
-_DRY_AND_FRESH = np.int32(0), np.int32((STAGES - 1) * _STAGE_STEPS)
 
 
 def drawn_time(now: int) -> int:
@@ -44,10 +43,11 @@ def wetness(keys: Array, now: int) -> Array:
     ahead *= UNEVENNESS // 15
     lead = keys & FRINGE
     lead *= POOL_LEAD // FRINGE
-    births -= np.maximum(ahead, lead, out=ahead)
+    np.maximum(ahead, lead, out=ahead)
     births += DRY + DRYING_STEP - 1 - now
+    births -= np.minimum(ahead, births, out=ahead)  # `clip` to 0 would take longer
     births >>= _STEP_BITS
-    steps: Array = births.clip(_DRY_AND_FRESH[0], _DRY_AND_FRESH[1], out=births).astype(np.uint8)
+    steps: Array = births.astype(np.uint8)
     return steps
 
 

@@ -10,6 +10,7 @@ from retroblood.errors import BadValueError
 from retroblood.motion.world import World
 from retroblood.palette import LightTable, Palette
 from retroblood.render.airborne import Airborne, DropPixels
+from retroblood.render.drop_stamps import make_usual_droplets
 from retroblood.render.frame import Frame
 from retroblood.render.overlay import Overlay
 from retroblood.render.pixels import Format, format_of
@@ -44,6 +45,7 @@ class Painter:
         """Make the textures and stamps now, while the game is loading its level anyway."""
         raster = Raster(self.store, (1.0, 1.0))
         _ = raster.noise
+        make_usual_droplets(raster.unit[0] * raster.grain)
         for batch in common_shapes(self.store.level, raster.unit[0]):
             raster.stamps.make_exactly(batch)
 

@@ -69,7 +69,7 @@ def _on_own_surface(
             shown &= box.holds(x, y)
     else:
         if len(upright := height.nonzero()[0]):
-            reach = raster.store.mark_reach[0] + 2 * raster.grain
+            reach = max(raster.store.foot_reach, raster.store.mark_reach[0] + 2 * raster.grain)
             rows, starts = foot_rows(level.terrain, marks[X], marks[Y], upright, reach)
             on_own_wall = rows.take(starts.take(owner) + x, mode="clip") == y + faces
             np.copyto(shown, on_own_wall, where=faces > GROUND)

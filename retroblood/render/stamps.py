@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from retroblood.arrays import Array, batches, counting, grown, newest, ragged, scramble
+from retroblood.arrays import Array, batches, counting, distinct, grown, newest, ragged, scramble
 from retroblood.render.figures import UPRIGHT, strokes_of
 from retroblood.render.figures.strokes import Strokes
 from retroblood.store import shapes
@@ -27,7 +27,7 @@ class Stamps:
         self._coarse = coarse  # zoomed out: specks under a pixel may vanish
         self._start = np.zeros(shapes.SHAPES, np.int64)
         self._count = np.full(shapes.SHAPES, -1, np.int64)
-        self._pixels = np.zeros((0, 4), np.int32)  # x, y, grade, and a spare for alignment
+        self._pixels = np.zeros((0, 4), np.int16)  # x, y, grade, and a spare for alignment
         self._reach = np.zeros(shapes.SHAPES, np.int32)
         self._flat: dict[int, Array] = {}
         self._used = 0
@@ -43,7 +43,8 @@ class Stamps:
         if len((counts < 0).nonzero()[0]):
             if self._used > _MAX_PIXELS:
                 self._count[:], self._used = -1, 0
-            self._make(self._with_kin(shape[self._count.take(shape) < 0]))
+            missing = distinct(shape[self._count.take(shape) < 0])
+            self._make(missing if len(missing) > _BATCH_STAMPS else self._with_kin(missing))
             counts = self._count.take(shape)
         return counts
 
@@ -74,7 +75,7 @@ class Stamps:
     def lay(self, shape: Array, places: Array) -> tuple[Array, Array]:
         """Add each stamp's (x, y, grade, 0) to its mark's row of four. Also returns the counts."""
         index, counts = self._entries(shape)
-        pixels = self._pixels.take(index, 0)
+        pixels = self._pixels.take(index, 0).astype(np.int32)
         pixels += places.repeat(counts, 0)
         return pixels, counts
 
@@ -84,7 +85,7 @@ class Stamps:
         small = (shapes.RADII[size] * self._across <= _KIN_RADIUS) | (family == shapes.TRAIL)
         varied = _KIN_POSES.take(family[small])[:, None]
         kin = (missing[small, None] & ~varied | _POSES & varied).ravel()
-        return np.unique(np.concatenate([missing, kin[self._count.take(kin) < 0]]))
+        return distinct(np.concatenate([missing, kin[self._count.take(kin) < 0]]))
 
     def _make(self, missing: Array) -> None:
         families = shapes.family_of(missing)

@@ -48,6 +48,8 @@ class Store:
         self.unit = np.array([[across], [down], [self.rise]])
         # How many map pixels a mark can extend from its spot, across and up or down.
         self.mark_reach = int(REACH * across) + 2, int(REACH * self.rise) + 2
+        # One length of foot line serves the simulation and most views, so each is traced once.
+        self.foot_reach = self.mark_reach[0] + 8
         self.apply_settings()
 
     @property
