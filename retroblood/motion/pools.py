@@ -18,6 +18,7 @@ from retroblood.store.store import Store
 _TRICKLE_SHARE = 0.1  # of the spots along a ledge
 _ONE_SPLASH = 200  # units
 _KEPT_SOURCES = 128
+_MOST_FALLS = 16
 
 
 class Edges(Protocol):
@@ -58,6 +59,7 @@ class Pools:
         self._store, self._dice = store, dice
         self.active: list[Pool] = []
         self._overflows: dict[tuple[int, int], Spots] = {}
+        self._overflowing: list[Puddle] = []  # each into the next
 
     @property
     def volume(self) -> int:
@@ -94,6 +96,10 @@ class Pools:
         if store.level.view != "side" and (next_door := store.puddles.beside(puddle, units)):
             store.puddles.feed(next_door, units, units)
             return
+        # On a slope it may come back to the same tile, and on stairs fall from tile to full tile.
+        if puddle in self._overflowing or len(self._overflowing) == _MOST_FALLS:
+            store.ledger.absorbed += units
+            return
         store.ledger.spilled -= units  # counted again as it is poured
         if store.level.view == "side":  # a full tile is covered from end to end
             middle = math.floor(store.level.projection.pixel_of(puddle.u + 0.5, puddle.v)[0])
@@ -103,7 +109,9 @@ class Pools:
         if len(self._overflows) > _KEPT_SOURCES:
             self._overflows.clear()
         pool.spots = self._overflows.get(place)
+        self._overflowing.append(puddle)
         self._pour(pool, False)
+        self._overflowing.pop()
         if pool.spots:
             self._overflows[place] = pool.spots
 

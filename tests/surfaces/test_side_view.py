@@ -147,3 +147,26 @@ def test_water_swallows_what_spills_into_it():
     assert blood.stats().absorbed > 50
     assert not stained(blood)[192:].any()
     assert balances(blood)
+
+
+@pytest.mark.parametrize("rise", [1, 1.3])
+def test_a_full_tile_on_a_slope_does_not_overflow_into_itself_for_ever(rise):
+    slope = rb.Polygon([(260, 290 - 200 * rise), (60, 290), (260, 290)])
+    level = rb.Level((10, 10), 32, view="side", walls=[slope, (0, 290, 320, 30)])
+    blood = rb.Blood(level, seed=1)
+    for step in range(40):
+        blood.spray((80 + step, 160), (0, 1), count=4, volume=60, spread=5)
+        play(blood, 0.2)
+    assert blood.store.amount.max() == 255
+    assert blood.stats().absorbed
+    assert balances(blood)
+
+
+def test_blood_soaks_away_on_a_long_flight_of_full_steps():
+    level = rb.Level.from_grid(np.tri(30, k=-1, dtype=bool), 16, view="side")
+    blood = rb.Blood(level, config=rb.Config(block_cap=None), seed=1)
+    for step in np.arange(28, -1, -1).repeat(3):
+        blood.splat(level.to_pixel((step, step)), volume=200)
+    assert (blood.store.amount == 255).sum() > 20
+    assert blood.stats().absorbed
+    assert balances(blood)
