@@ -1,6 +1,6 @@
-"""Time whole frames through each way of drawing, under crowds, and at the moments that stutter.
+"""Time whole frames through each way of drawing, in each view, and under crowds.
 
-python benchmarks/frames.py [loads] [views] [crowds] [doors] [spikes] [scaling] [start]
+python benchmarks/frames.py [loads] [views] [crowds] [doors] [scaling] [start]
 """
 
 import io
@@ -11,16 +11,15 @@ import sys
 from functools import partial
 
 import numpy as np
-from stages import DT, SPRAYS_A_FRAME, Circles, Stage, pygame, rb
+from stages import DT, SPRAYS_A_FRAME, Circles, Stage, pygame
 from timing import best_of, milliseconds
-
-from retroblood.assets import PALETTES
 
 HD = (1280, 720)
 VIEWS = {
     "8-bit, light by tile": {"depth": 8, "light": "light"},
     "8-bit, light by pixel": {"depth": 8, "light": "pixel_light"},
     "top-down with walls": {"walls": True},
+    "top-down, walls off the grid": {"walls": True, "thin_walls": True},
     "isometric, bloody walls": {"view": "isometric", "walls": True},
     "side view": {"view": "side", "walls": True},
     "scale 4": {"scale": 4},
@@ -140,77 +139,6 @@ def doors():
         report(name, sliding, "ms", sliding / still)
 
 
-def _jump(stage, draw):
-    home = stage.home
-    for step in range(1, 7):  # more places than there are cached views
-        stage.home = home[0] + 1500 * step, home[1]
-        draw()
-    stage.home = home
-
-
-def _toggle(stage, draw):
-    stage.blood.visible = False
-    for _ in range(120):
-        stage.frame()
-    stage.blood.visible = True
-
-
-def _zoom(stage, draw):
-    stage.scale += 0.1
-
-
-def _repalette(stage, draw):
-    name = ("caves", "furnace", "ossuary")[stage.dice.randrange(3)]
-    colors = rb.Palette.load(PALETTES / f"{name}.pal").colors.copy()
-    colors[-1] = stage.dice.randrange(256)
-    stage.blood.palette = rb.Palette(colors)
-
-
-def _first_frame(stage, draw):
-    file = io.BytesIO()
-    stage.blood.save(file)
-    stage.blood.load(io.BytesIO(file.getvalue()))
-
-
-def _slowest_of_a_walk(way):
-    stage = Stage(HD, span=4)
-    x, y = stage.home
-    for screens in (1, 0, -1):
-        stage.home = x + screens * HD[0], y
-        stage.soak(0.15)
-    stage = stage.use_backdrop() if way == "backdrop" else stage
-    times = []
-    for step in range(0, 2 * HD[0], 4):
-        stage.home = x - HD[0] + step, y
-        times.append(milliseconds(stage.draw))
-    return max(times[1:])
-
-
-def spikes():
-    print("The frame after a change, in a room 15% soaked, in mean frames of flat circles")
-    circles = Circles(HD).frame
-    changes = {
-        "camera jump": _jump,
-        "toggle": _toggle,
-        "zoom step": _zoom,
-        "palette change": _repalette,
-        "first frame": _first_frame,
-    }
-    for way in ("draw_stains", "backdrop"):
-        for name, change in changes.items():
-            stage = Stage(HD).soak(0.15)
-            draw = (stage.use_backdrop() if way == "backdrop" else stage).draw
-            draw()
-            times = []
-            for _ in range(5):
-                change(stage, draw)
-                times.append((milliseconds(draw), *means(circles, count=30)))
-            ours, theirs = np.transpose(times)
-            report(f"{name}, {way}", np.median(ours), "ms", np.median(ours / theirs), 12)
-        slowest = _slowest_of_a_walk(way)
-        report(f"slowest of a long walk, {way}", slowest, "ms", slowest / means(circles)[0], 12)
-
-
 def _bleed_off_screen(stage, kills):
     width, height = stage.level.terrain.bounds[2:]
     for _ in range(kills):
@@ -274,6 +202,6 @@ def start():
 if __name__ == "__main__":
     pygame.display.init()
     pygame.display.set_mode((1, 1))
-    parts = {part.__name__: part for part in (loads, views, crowds, doors, spikes, scaling, start)}
+    parts = {part.__name__: part for part in (loads, views, crowds, doors, scaling, start)}
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -74,7 +74,17 @@ class Stage:
     """`tile` is in surface pixels, so that every stage shows about the same blood."""
 
     def __init__(
-        self, size, *, view="top-down", tile=32, scale=1, depth=32, walls=False, light=None, span=2
+        self,
+        size,
+        *,
+        view="top-down",
+        tile=32,
+        scale=1,
+        depth=32,
+        walls=False,
+        thin_walls=False,
+        light=None,
+        span=2,
     ):
         self.size, self.scale, self.dice = size, scale, random.Random(3)
         self.screen = stone(size, depth)
@@ -90,6 +100,10 @@ class Stage:
             grid[4::8] = grid[:, 4::8] = False
         options = {"back_wall": True} if view == "side" else {"wall_height": 2 * side * walls}
         self.level = rb.Level.from_grid(grid, tile_size, view=view, **options)
+        if thin_walls:
+            corners = np.random.default_rng(1).integers(0, count * side, (count**2 // 100, 2, 2))
+            for first, second in corners.tolist():
+                self.level.add_walls([(*first, 200, 22), (*second, 22, 160)])
         palette = rb.Palette.load(PALETTES / "crypt.pal")
         lit = {"palette": palette, "lights": rb.LightTable.from_runs(palette)} if light else {}
         self.blood = rb.Blood(self.level, seed=1, config=rb.Config(max_drops=20_000), **lit)

@@ -175,3 +175,17 @@ def test_a_speck_of_wall_may_change_how_stains_across_its_tile_are_cut(view):
         picture(blood)
         level.add_walls([(*level.to_pixel(tile + dice.uniform(-0.4, 0.4, 2)), 1, 1)])
         assert stored(picture(blood)) == stored(picture(reloaded(blood)))
+
+
+def test_a_speck_of_water_may_cut_the_stains_that_graze_a_diamond_across_its_tile():
+    level = rb.Level.from_grid([[0] * 4, [1] * 4], (64, 32), view="isometric")
+    blood = rb.Blood(level, seed=1, config=rb.Config(block_cap=None))
+    for along in np.arange(0.1, 4, 0.1):
+        at_the_foot = level.to_pixel((along, 0.98))
+        blood.spray(at_the_foot, count=2, size=(0.03, 0.08), speed=0, height=0.1, volume=0)
+    play(blood, 1)
+    first = stored(picture(blood))
+    for tile in range(4):
+        level.add_absorb([(*level.to_pixel((tile + 0.5, 0.05)), 1, 1)])
+        assert stored(picture(blood)) == stored(picture(reloaded(blood)))
+    assert stored(picture(blood)) != first

@@ -165,8 +165,11 @@ def test_a_full_tile_on_a_slope_does_not_overflow_into_itself_for_ever(rise):
 def test_blood_soaks_away_on_a_long_flight_of_full_steps():
     level = rb.Level.from_grid(np.tri(30, k=-1, dtype=bool), 16, view="side")
     blood = rb.Blood(level, config=rb.Config(block_cap=None), seed=1)
-    for step in np.arange(28, -1, -1).repeat(3):
-        blood.splat(level.to_pixel((step, step)), volume=200)
+    for step in range(29):
+        blood.splat(level.to_pixel((step, step)), volume=600)
+    play(blood, 2)
     assert (blood.store.amount == 255).sum() > 20
-    assert blood.stats().absorbed
+    absorbed = blood.stats().absorbed
+    blood.splat(level.to_pixel((0, 0)), volume=200)
+    assert blood.stats().absorbed > absorbed
     assert balances(blood)
