@@ -157,27 +157,36 @@ class Strips:
         self.freed, self._spare = slots, np.concatenate((slots, self._spare))
 
     def move(self, box: Box, kept: Box) -> None:
-        """Go to another box of the same size, with only the area `kept` open."""
-        slots, old = self.slots_in(kept), self.box
+        """Go to another box of the same size, with only the whole strips of `kept` open."""
+        old, slots = self.box, self.slots_in(kept)
+        gone = np.concatenate([NO_INDICES, *map(self.slots_in, old.without(kept))])
+        for name, plane in self.planes.items():
+            if plane.ndim > 1:
+                self.wipe(name, gone)
+        self.release(gone)
         moved = (old.top - box.top) * self.columns + (old.left - box.left >> STRIP_BITS)
         self.planes["place"][slots] += moved
         self.box = box
         self._slot_at[:] = 0
         self.open(kept)
-        self._renumber(slots)
+        self._number(slots)
+        if self.is_wasteful:
+            self.pack()
 
     def pack(self) -> None:
         """Close the gaps, and put the strips in the order of their places."""
-        self._renumber(self.slots_in(self.box))
-
-    def _renumber(self, slots: Array) -> None:
+        slots = self.slots_in(self.box)
         self.size, self.cramped = len(slots) + 1, []
         self._room = min(self._room, 2 * self.size + _FIRST_SLOTS)  # so memory follows the blood
         for name, plane in self.planes.items():
             self.planes[name] = np.zeros((self._room, *plane.shape[1:]), plane.dtype)
             plane.take(slots, 0, out=self.planes[name][1 : self.size], mode="wrap")
         self.planes["place"][0] = FREED
-        self.renumbered = counting(self.size)[1:], self.planes["place"][1 : self.size].copy()
-        self._slot_at[self.renumbered[1]] = self.renumbered[0]
         self._spare = NO_INDICES
+        self._number(counting(self.size)[1:])
+
+    def _number(self, slots: Array) -> None:
+        """These are all the slots in use, whose numbers or places are new."""
+        self.renumbered = slots, self.planes["place"].take(slots)
+        self._slot_at[self.renumbered[1]] = slots
         self.numbering += 1
