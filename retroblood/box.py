@@ -25,6 +25,11 @@ class Box(NamedTuple):
         lefts, tops, rights, bottoms, *_ = zip(*boxes, strict=True)
         return cls(min(lefts), min(tops), max(rights), max(bottoms))
 
+    @classmethod
+    def round_pixels(cls, x: Array, y: Array) -> "Box":
+        xs, ys = x.tolist(), y.tolist()  # they are few
+        return cls(min(xs), min(ys), max(xs) + 1, max(ys) + 1)
+
     @property
     def width(self) -> int:
         return self.right - self.left

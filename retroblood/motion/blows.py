@@ -109,6 +109,7 @@ def pour(
         return None
     if volume:
         world.pools.start(*place, kind, volume, round(seconds * TICKS_PER_SECOND), age)
+        world.runs.settle()
         removal.enforce_caps(store, everywhere=not seconds)
     if world.runs.waiting:
         world.launch_waiting()

@@ -10,10 +10,9 @@ from retroblood.box import Box
 from retroblood.level import Level
 from retroblood.level.rays import pixel, unblocked
 from retroblood.level.terrain import ABSORB, OUTSIDE, WALL
-from retroblood.motion.spots import SPOTS_PER_TILE, Spot, Spots, level_of
+from retroblood.motion.spots import RING, SPOTS_PER_TILE, Spot, Spots, level_of
 
-_CHUNK = 96  # spots worked out at a time
-_MAX_CHUNKS = 26  # about five tiles from the source
+_MAX_RINGS = 26  # about five tiles from the source
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 _STOPPERS = WALL | ABSORB
 _CREEP = 0.36  # tiles from one spot to the next, round a corner
@@ -29,8 +28,10 @@ class FloorSpots(Spots):
         super().__init__(level, x, y)
         self._seed = seed
         self._found: list[Spot] = []
-        self._chunks = 0
+        self._rings = 0  # worked out so far
+        self._passed = [0]  # by the count of spots
         self._coming: list[Spot] = []  # worked out but not yet asked for, the nearest last
+        self._ring_coming = 0
         # Spots by their turn, which is later for those behind a corner, and infinite until known.
         self._points: Array = np.zeros(0, complex)
         self._turns: Array = np.zeros(0)
@@ -50,20 +51,25 @@ class FloorSpots(Spots):
         return complex(_DRIFT * ways[(abs(ways) + 0.01 * self._phases).argmin()])
 
     def get(self, index: int) -> Spot | None:
-        while index >= len(self._found) and (self._coming or self._chunks < _MAX_CHUNKS):
+        while index >= len(self._found) and (self._coming or self._rings < _MAX_RINGS):
             if self._coming:
                 spot = self._coming.pop()
                 indices = self.tiles.setdefault(spot[2:], [])
                 indices.append(len(self._found))
                 self.levels.append(level_of(len(indices)))
                 self._found.append(spot)
+                self._passed.append(self._ring_coming)
             else:
+                self._ring_coming = self._rings
                 x, y = self._outwards()[:, ::-1]
                 u, v = self._level.projection.tile_of(x, y)
                 self._coming = list(
                     zip(x.tolist(), y.tolist(), u.tolist(), v.tolist(), strict=True)
                 )
         return self._found[index] if index < len(self._found) else None
+
+    def rings_passed(self, count: int) -> int:
+        return self._passed[min(count, len(self._found))]
 
     def _on_map(self, points: Array) -> Array:
         across, down = self._level.projection.unit
@@ -80,11 +86,11 @@ class FloorSpots(Spots):
 
     def _outwards(self) -> Array:
         """A sunflower spiral fills a disc evenly at every size. A lean keeps it from being one."""
-        phases, first = self._phases, self._chunks * _CHUNK
-        self._chunks += 1
-        edges = np.sqrt(np.arange(first, first + _CHUNK + 1) / (math.pi * SPOTS_PER_TILE))
+        phases, first = self._phases, self._rings * RING
+        self._rings += 1
+        edges = np.sqrt(np.arange(first, first + RING + 1) / (math.pi * SPOTS_PER_TILE))
         turns = edges[:-1]
-        angle = np.arange(first, first + _CHUNK) * _GOLDEN_ANGLE + phases[0]
+        angle = np.arange(first, first + RING) * _GOLDEN_ANGLE + phases[0]
         lean = 0.1 * np.cos(angle + phases[1]) + 0.1 * np.cos(2 * angle + phases[2])
         points = np.exp(1j * angle) * turns * (1 + lean / np.maximum(turns, 1) ** 0.5)
         points += self._drift * np.minimum(turns / 0.8, 1)
@@ -109,26 +115,41 @@ class FloorSpots(Spots):
             np.append(self._points[recent], points),
             np.append(self._turns[recent], turns),
         )
-        known = np.isfinite(turns)
-        hidden = (~known).nonzero()[0]
-        gaps = abs(points[hidden, None] - points)
-        end, start = (gaps < _CREEP).nonzero()
-        if known[start].any():
-            joined = self._joined(points[start], points[hidden[end]])
-            start, gaps, end = start[joined], gaps[end, start][joined], hidden[end[joined]]
+        if np.isinf(turns).any():
+            start, end = self._ways_round(points, np.isfinite(turns))
+            gaps = abs(points[end] - points[start])
             # A zigzag from spot to spot is longer than the way that blood would take.
             while True:
                 by_start = np.maximum(turns[start] + 0.8 * gaps, since)
                 if not (by_start < turns[end]).any():
                     break
                 np.minimum.at(turns, end, by_start)
-        kept = np.isfinite(turns) | (np.isinf(turns)[::-1].cumsum()[::-1] <= 3 * _CHUNK)
+        kept = np.isfinite(turns) | (np.isinf(turns)[::-1].cumsum()[::-1] <= 3 * RING)
         self._points, self._turns = points[kept], turns[kept]
         if not (np.isfinite(turns) & (turns >= since - _CREEP)).any():
-            self._chunks = _MAX_CHUNKS  # hemmed in
+            self._rings = _MAX_RINGS  # hemmed in
         due = ((turns >= since) & (turns < until)).nonzero()[0]
         reached: Array = points[due[turns[due].argsort(kind="stable")]]
         return reached
+
+    def _ways_round(self, points: Array, known: Array) -> Array:
+        """The short open steps that lead from the `known` points to others, [start or end, step].
+
+        Most points behind a wall are never reached, and cost no rays.
+        """
+        hidden, ways = (~known).nonzero()[0], [np.zeros((2, 0), np.intp)]
+        x, y = points.real.take(hidden), points.imag.take(hidden)
+        front = known.nonzero()[0]
+        while len(front):
+            starts = points[front, None]
+            near = (x - starts.real) ** 2 + (y - starts.imag) ** 2 < _CREEP**2
+            start, end = np.divmod(near.ravel().nonzero()[0], len(hidden))
+            steps = np.array([front.take(start), hidden.take(end)])
+            ways.append(steps.compress(self._joined(*points.take(steps)), 1))
+            reached = known.copy()
+            reached[ways[-1][1]] = True
+            front, known = (reached != known).nonzero()[0], reached
+        return np.concatenate(ways, 1)
 
     def _huddled(self, points: Array, banked: Array | None) -> Array:
         """Spots drawn in as far as their tiles allow, or the splashes would show the grid.

@@ -10,7 +10,7 @@ from retroblood.level.rays import in_sight
 from retroblood.level.terrain import DETAILED, NO_FLOOR, WALL
 from retroblood.motion.floor_spots import FloorSpots
 from retroblood.motion.ledge_spots import LedgeSpots
-from retroblood.motion.spots import RIM_LEAD, SPOT, Spot, Spots
+from retroblood.motion.spots import RIM_LEAD, RING, SPOT, Spot, Spots
 from retroblood.store.puddles import JOIN_REACH, VISIBLE, Puddle
 from retroblood.store.removal import CHORE_TICKS
 from retroblood.store.store import Store
@@ -19,6 +19,7 @@ _TRICKLE_SHARE = 0.1  # of the spots along a ledge
 _ONE_SPLASH = 200  # units
 _KEPT_SOURCES = 128
 _MOST_FALLS = 16
+_RINGS_AT_ONCE = 2
 
 
 class Edges(Protocol):
@@ -130,46 +131,62 @@ class Pools:
             pool.spots = self._spots_of(pool)
             if pool.cursor:  # list the tiles that it has passed, even if it goes no further
                 pool.spots.get(pool.cursor - 1)
-        due = pool.due(store.clock.tick)
+        spots, due = pool.spots, pool.due(store.clock.tick)
         if due - pool.poured < SPOT and due < pool.volume:
             return True
         left = due - pool.poured
+        # Where walls leave few spots in a ring, passing many rings at once would stutter.
+        last_ring = math.inf
         if due < pool.volume:
             left -= left % SPOT
+            last_ring = spots.rings_passed(pool.cursor) + _RINGS_AT_ONCE
+        elif not fresh:  # an overflow passes over all that is covered
+            pool.cursor = spots.first_uncovered(store.puddles.tiles, spots.first_at_an_end)
+            last_ring = self._furthest_spot(pool) / RING + _RINGS_AT_ONCE
         pool.poured += left
         store.ledger.spilled += left
         touched: dict[Puddle, None] = {}
-        trickles = fresh and not pool.age and store.level.view == "side"
-        furthest = self._furthest_spot(pool)
-        if not fresh:  # an overflow passes over all that is covered
-            pool.cursor = pool.spots.first_uncovered(
-                store.puddles.tiles, pool.spots.first_at_an_end
-            )
-        while left and pool.cursor < furthest and (spot := pool.spots.get(pool.cursor)):
+        left = self._cover(pool, left, last_ring, fresh, touched)
+        if fresh and spots.rings_passed(pool.cursor) >= last_ring:  # it goes on next time
+            pool.poured -= left
+            store.ledger.spilled -= left
+        else:
+            left -= self._spill_over(pool, None, left)
+            store.ledger.absorbed += left  # hemmed in, or as wide as it may get, it soaks away
+        if fresh:
+            for puddle in touched:
+                store.puddles.show(puddle)
+            # Blood flows through the middle, so a cap trims the rim and opens no holes.
+            for tile, indices in spots.tiles.items():
+                if indices[0] < pool.cursor and (passed := store.puddles.tiles.get(tile)):
+                    passed.fed = store.clock.tick
+        return pool.poured < pool.volume
+
+    def _cover(
+        self, pool: Pool, left: int, last_ring: float, fresh: bool, touched: dict[Puddle, None]
+    ) -> int:
+        """Put units on a pool's next spots, and note which puddles. Returns those left."""
+        assert pool.spots is not None
+        puddles, spots, furthest = self._store.puddles, pool.spots, self._furthest_spot(pool)
+        trickles = fresh and not pool.age and self._store.level.view == "side"
+        while left and pool.cursor < furthest and spots.rings_passed(pool.cursor) < last_ring:
+            if not (spot := spots.get(pool.cursor)):
+                break
             pool.cursor += 1
-            if pool.cursor > pool.spots.first_at_an_end:
+            if pool.cursor > spots.first_at_an_end:
                 left -= self._spill_over(pool, spot, left)
-            there = store.puddles.tiles.get(spot[2:])
+            there = puddles.tiles.get(spot[2:])
             # Spots under blood that is already there take none, so areas add.
-            covered = bool(there and there.amount >= pool.spots.levels[pool.cursor - 1])
+            covered = bool(there and there.amount >= spots.levels[pool.cursor - 1])
             if not left or (covered and not fresh):
                 continue
-            puddle = there if covered and there in touched else store.puddles.open(*spot, pool.kind)
+            puddle = there if covered and there in touched else puddles.open(*spot, pool.kind)
             if puddle and puddle.kind == pool.kind:
                 left -= self._soak(pool, puddle, spot, 0 if covered else min(left, SPOT), fresh)
                 touched[puddle] = None
                 if trickles and (pool.cursor**2 + pool.seed) * 0.618 % 1 < _TRICKLE_SHARE:
                     self.edges.trickle(spot[0], spot[1], pool.kind)
-        left -= self._spill_over(pool, None, left)
-        store.ledger.absorbed += left  # hemmed in, or as wide as it may get, it soaks away
-        if fresh:
-            for puddle in touched:
-                store.puddles.show(puddle)
-            # Blood flows through the middle, so a cap trims the rim and opens no holes.
-            for tile, indices in pool.spots.tiles.items():
-                if indices[0] < pool.cursor and (passed := store.puddles.tiles.get(tile)):
-                    passed.fed = store.clock.tick
-        return pool.poured < pool.volume
+        return left
 
     def _spots_of(self, pool: Pool) -> Spots:
         level = self._store.level

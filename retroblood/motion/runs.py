@@ -126,7 +126,10 @@ class Runs:
                 self._lay([self.begin(run, kind, 0)])
 
     def spill(self, x: int, y: int, side: int, kind: int, units: int) -> None:
-        """Send blood over the end of a ledge, by the way that it went before if that is wet."""
+        """Send blood over the end of a ledge, by the way that it went before if that is wet.
+
+        Call `settle` afterwards.
+        """
         place = x, y + 1, GROUND
         run = self._runner(place, side, self._steps_below(place, side))
         if run and len(self.active) < MAX_RUNS and not self._has_route(place, kind):
@@ -135,7 +138,6 @@ class Runs:
             self._lay([self.begin(run, kind, units)])
         elif not self._join(place, units):
             self.arrive(place, side, kind, units)
-            self.settle()
 
     def _has_route(self, place: Place, kind: int) -> bool:
         """Whether a runner of a kind has left a wet trail from a place."""

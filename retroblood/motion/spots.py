@@ -9,6 +9,7 @@ from retroblood.store.puddles import FULL, Puddle
 
 SPOT = 8  # units that one spot takes
 SPOTS_PER_TILE = FULL / SPOT
+RING = 96  # spots on open floor in each ring round a source. A ring is worked out at once.
 RIM_LEAD = 0.25  # tiles by which a pool's rim shows ahead of its spots
 _NO_END = 1 << 30
 _LOOKS = 8  # tiles: further than any spot, or anything that decides one
@@ -34,6 +35,10 @@ class Spots(ABC):
     @abstractmethod
     def get(self, index: int) -> Spot | None:
         """None once the blood is hemmed in, or has gone as far as it may."""
+
+    def rings_passed(self, count: int) -> int:
+        """How many rings lie wholly inside the last of the first `count` spots."""
+        return 0
 
     def still_hold(self) -> bool:
         """Whether the level is as it was, as far as they can reach."""

@@ -132,6 +132,7 @@ class World:
                 stride = min(ticks, max(TICKS_PER_SECOND, longest // 16))
             self.store.pass_time(stride)
             self.pools.spread(everywhere=True)
+            self.runs.settle()
             removal.enforce_caps(self.store, everywhere=True)
             ticks -= stride
         removal.fade(self.store, everywhere=True)

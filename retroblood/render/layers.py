@@ -151,8 +151,10 @@ class MarkLayer:
             return
         cells, keys = cells.take(bare), keys.take(bare)
         x, y = strips.corners(strips.planes["place"].take(cells >> STRIP_BITS))
-        records = marks_under(self._raster, x + (cells & STRIP - 1), y, keys)
-        laid, keys = self._lay(records, self._window)
+        x += cells & STRIP - 1
+        records = marks_under(self._raster, x, y, keys)
+        # Where marks must be cut, each pixel may cost a ray.
+        laid, keys = self._lay(records, self._window if self._plain else Box.round_pixels(x, y))
         np.maximum.at(strips.planes["marks"].ravel(), laid.cells, keys)
 
 

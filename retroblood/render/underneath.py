@@ -33,8 +33,7 @@ def marks_under(raster: Raster, x: Array, y: Array, keys: Array) -> Array:
     """The records of all marks that may cover some surface pixels with a key no higher."""
     store, grain = raster.store, raster.grain
     x, y = (axis.astype(np.int32) for axis in raster.map_of_surface(x, y))
-    xs, ys = x.tolist(), y.tolist()
-    slots = store.marks_near(Box(min(xs), min(ys), max(xs) + 1, max(ys) + 1).padded(grain, grain))
+    slots = store.marks_near(Box.round_pixels(x, y).padded(grain, grain))
     table = store.marks.records
     older = table.take(slots * table.shape[1] + TINT) <= keys[keys.argmax()]
     records = table.take(slots.compress(older), 0)

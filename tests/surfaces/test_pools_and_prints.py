@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
-from playing import balances, play
+from playing import balances, loaded, play, saved
 from surface_scenes import blood_on, floor, picture, pieces, points, stained
 
 import retroblood as rb
+from retroblood.motion.floor_spots import FloorSpots
 
 
 def roundness(spots):
@@ -104,6 +105,30 @@ def test_a_pool_stops_at_water(width):
     assert stained(blood)[:, 255].sum() > 20
     assert not stained(blood)[:, 256:].any()
     assert not blood.store.amount[:, 8:].any()
+
+
+def test_a_pool_on_an_old_one_in_a_passage_works_its_way_along_a_few_rings_at_a_time(monkeypatch):
+    blood = floor(walls=[(0, 150, 512, 42), (0, 216, 512, 42)])
+    blood.config.block_cap = None
+    blood.pool((256, 204), volume=900, seconds=0)
+    old, rings, outwards = int(blood.store.amount.sum()), [], FloorSpots._outwards
+    blood.pool((256, 204), volume=300, seconds=6)
+    play(blood, 0.3)
+    twin = loaded(saved(blood), blood.level, config=blood.config)
+    play(twin, 7)
+
+    def noted(spots):
+        rings.append(blood.store.clock.tick)
+        return outwards(spots)
+
+    monkeypatch.setattr(FloorSpots, "_outwards", noted)
+    for _ in range(140):
+        blood.update(0.05)
+        assert balances(blood)
+    assert len(rings) > 4
+    assert max(map(rings.count, rings)) <= 2
+    assert blood.store.amount.sum() == old + 300
+    assert np.array_equal(stained(blood), stained(twin))
 
 
 def test_a_pool_with_nowhere_to_go_soaks_away():
