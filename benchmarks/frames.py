@@ -9,6 +9,7 @@ import os
 import subprocess
 import sys
 from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 from stages import DT, SPRAYS_A_FRAME, Circles, Stage, pygame
@@ -90,6 +91,25 @@ def _sprites(stage):
     return lambda: [skin.stained(image) for skin in skins]
 
 
+def _props(stage):
+    boxes = [SimpleNamespace(rect=pygame.Rect(*stage.spot(), 32, 40)) for _ in range(50)]
+    props = [stage.blood.prop(box) for box in boxes]
+    for prop in props * 2:
+        prop.stain()
+
+    def slide():
+        for box, prop in zip(boxes, props, strict=True):
+            box.rect.x += 1 if stage.frames // 40 % 2 else -1
+            prop.draw(stage.screen, stage.camera())
+
+    return slide
+
+
+def _queries(stage):
+    spots = [stage.spot() for _ in range(50)]
+    return lambda: [stage.blood.at(spot) for spot in spots]
+
+
 def _held_at_the_cap(stage):
     spots = [stage.spot() for _ in range(4)]
 
@@ -110,6 +130,8 @@ def crowds():
         "200 emitters": _emitters,
         "500 walkers": _walkers,
         "50 stained sprites": _sprites,
+        "50 stained props, sliding": _props,
+        "50 calls of at": _queries,
         "4 kills a second, held at the cap": _held_at_the_cap,
     }.items():
         stage = Stage(HD).soak()

@@ -73,8 +73,10 @@ class Carrier:
             self.row = 0
 
     def to_local(self, x: Any, y: Any) -> tuple[Any, Any]:
+        return self.unturned(x - self.center[0], y - self.center[1])
+
+    def unturned(self, x: Any, y: Any) -> tuple[Any, Any]:
         cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
-        x, y = x - self.center[0], y - self.center[1]
         return x * cos - y * sin, x * sin + y * cos
 
     def stain(self, x: float, y: float, size: Array, kind: int) -> None:

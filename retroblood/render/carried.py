@@ -7,13 +7,14 @@ import pygame
 
 from retroblood.arrays import Array, newest
 from retroblood.box import Box
+from retroblood.checks import Point
 from retroblood.level.rays import pixel
 from retroblood.motion.props import Carrier
 from retroblood.render.frame import Frame, color_key_of, tile_numbers
 from retroblood.render.grades import codes_of, drawn_time, wetness
 from retroblood.render.painter import Painter
 from retroblood.render.pixels import Pixels, steps_of
-from retroblood.render.raster import Raster
+from retroblood.render.raster import Raster, Scale
 from retroblood.render.spatter import KEY, stamp
 from retroblood.store.marks import X, Y
 
@@ -105,43 +106,41 @@ class Carried:
             self._layouts[form] = (y * row + x * column)[shown], self._codes[shown]
         return self._layouts[form]
 
-    def _turn(self, area: Box, across: float, down: float) -> tuple[Array, Array, Array]:
-        """The stained surface pixels of the prop's turned box within an area, and their codes."""
-        columns, rows = np.arange(area.left, area.right), np.arange(area.top, area.bottom)
-        local = self._carrier.to_local((columns + 0.5) / across, (rows[:, None] + 0.5) / down)
-        local_x, local_y = (pixel(axis) for axis in local)
-        row, column = self._box.holds(local_x, local_y).nonzero()
-        box = self._reach
+    def _turn(self, area: Box, middle: Point, scale: Scale) -> tuple[Array, Array, Array]:
+        """The stained pixels of the prop's turned box within an area, and their codes."""
+        x = (np.arange(area.left, area.right) + (0.5 - middle[X])) / scale[X]
+        y = (np.arange(area.top, area.bottom) + (0.5 - middle[Y])) / scale[Y]
+        x, y = (pixel(axis).ravel() for axis in self._carrier.unturned(x, y[:, None]))
+        inside, box = self._box.holds(x, y).nonzero()[0], self._reach
         grid = np.zeros((box.height, box.width), np.int32)
         grid[self._y - box.top, self._x - box.left] = self._codes
-        codes = grid[local_y[row, column] - box.top, local_x[row, column] - box.left]
-        return columns[column[codes > 0]], rows[row[codes > 0]], codes[codes > 0]
+        codes = grid[y.take(inside) - box.top, x.take(inside) - box.left]
+        stained = codes.nonzero()[0]
+        rows, columns = np.divmod(inside.take(stained), area.width)
+        return columns + area.left, rows + area.top, codes.take(stained)
 
     def on_frame(self, frame: Frame) -> None:
         if not self._catch_up():
             return
-        carrier, (across, down) = self._carrier, frame.scale
-        (middle_x, middle_y), reach = carrier.center, math.hypot(*carrier.size) / 2 + 1
-        left, top, right, bottom = (
-            middle_x - reach,
-            middle_y - reach,
-            middle_x + reach,
-            middle_y + reach,
-        )
-        area = Box.around(left * across, top * down, right * across, bottom * down).overlap(
-            frame.view
-        )
+        carrier, (across, down), view = self._carrier, frame.scale, frame.view
+        # Places count from the pixel that holds its centre, so a prop that slides keeps them.
+        x, y = carrier.center[X] * across, carrier.center[Y] * down
+        left, top, reach = math.floor(x), math.floor(y), math.hypot(*carrier.size) / 2 + 1
+        area = Box(0, 0, 1, 1).padded(math.ceil(reach * across), math.ceil(reach * down))
+        area, middle = area.overlap(view.moved(-left, -top)), (x - left, y - top)
         if not area.area:
             return
-        stance = area, carrier.center, carrier.angle, frame.scale
+        stance = area, middle, frame.scale, carrier.angle
         if stance != self._stance:
-            self._stance, self._turned = stance, self._turn(area, across, down)
-        x, y, codes = self._turned
-        level = self._painter.store.level
-
-        centre = pixel(np.array(carrier.center)[:, None])
-        light = frame.light_at(lambda: tile_numbers(level, centre[X], centre[Y]), x, y)
+            self._stance, self._turned = stance, self._turn(area, middle, frame.scale)
+        columns, rows, codes = self._turned
+        light = self._light_on(frame, columns + left, rows + top) if frame.is_lit else None
         shader, key = self._painter.shader_for(frame.surface, on_floor=False), frame.color_key
         with Pixels(frame.surface, frame.corner) as pixels:
-            index = (y - frame.view.top) * pixels.row + (x - frame.view.left) * pixels.column
+            index = rows * pixels.row + columns * pixels.column
+            index += (top - view.top) * pixels.row + (left - view.left) * pixels.column
             pixels.write(index, shader.shade(pixels.read(index), codes, light, key))
+
+    def _light_on(self, frame: Frame, x: Array, y: Array) -> Array | int | None:
+        level, centre = self._painter.store.level, pixel(np.array(self._carrier.center)[:, None])
+        return frame.light_at(lambda: tile_numbers(level, centre[X], centre[Y]), x, y)

@@ -16,6 +16,10 @@ from retroblood.store.marks import SHAPE, TINT, UNITS, X, Y
 from retroblood.store.puddles import SKIRT, Puddle, radius_of, skirt_of
 from retroblood.store.store import Store
 
+_RADII = np.tile(shapes.RADII, (shapes.CHIP + 1, 1))  # [family, size]
+_RADII[shapes.TRAIL] = shapes.RADII[0]  # its size is a length
+_RADII[shapes.CHIP] = -math.inf  # it is not blood
+
 
 @dataclass(frozen=True)
 class Sample:
@@ -44,16 +48,21 @@ def _pool_under(store: Store, x: float, y: float) -> Puddle | None:
         y -= 1
         u, v = level.to_tile((x, max(y, level.origin[1])))
     depth = 0.0
-    for puddle in puddles.near(Box.around(x, y, x + 1, y + 1)):
-        if splash := puddle.splash:
-            gap = math.hypot((x - splash.x) / puddles.unit[0], (y - splash.y) / puddles.unit[1])
-            skirt = skirt_of(splash.amount)
-            depth += _bump(gap / skirt) / _bump(radius_of(splash.amount) / skirt)
+    for splash in puddles.splashes_round(u, v):
+        gap = math.hypot((x - splash.x) / puddles.unit[0], (y - splash.y) / puddles.unit[1])
+        skirt = skirt_of(splash.amount)
+        depth += _bump(gap / skirt) / _bump(radius_of(splash.amount) / skirt)
     return puddles.at(x, y, u, v, SKIRT) if depth >= 1 else None
 
 
 def _bump(share: float) -> float:
     return max(0, 1 - share**2) ** 2
+
+
+def _at_point(store: Store, x: float, y: float, under: Puddle | None) -> set[Puddle]:
+    """The only puddles that can count at a point."""
+    tile = store.level.projection.tile_of(math.floor(x), math.floor(y))
+    return {puddle for puddle in (under, store.puddles.tiles.get(tile)) if puddle}
 
 
 def sample_at(world: World, position: Point, radius: float) -> Sample:
@@ -64,19 +73,17 @@ def sample_at(world: World, position: Point, radius: float) -> Sample:
     (x, y), (across, down) = position, level.projection.unit
     box = Box.around(x - radius * across, y - radius * down, x + radius * across, y + radius * down)
     under = _pool_under(store, x, y)
+    near = store.puddles.near(box) if radius else _at_point(store, x, y, under)
     found = [
         (puddle.amount, puddle.birth, puddle.kind)
-        for puddle in store.puddles.near(box)
+        for puddle in near
         if puddle is under or math.hypot((puddle.x - x) / across, (puddle.y - y) / down) <= radius
     ]
-    marks = store.marks.records[store.marks_near(box)]
-    gap = np.hypot((marks[:, X] + 0.5 - x) / across, (marks[:, Y] + 0.5 - y) / down)
-    liquid = shapes.family_of(marks[:, SHAPE]) != shapes.CHIP
-    is_trail = shapes.family_of(marks[:, SHAPE]) == shapes.TRAIL  # whose size is a length
-    marks = marks[
-        liquid & (gap <= radius + shapes.RADII[shapes.size_of(marks[:, SHAPE]) * ~is_trail])
-    ]
-    if not radius and level.view != "side":
+    marks = store.marks.records.take(store.marks_near(box), 0)
+    gap = np.hypot((marks[:, X] + (0.5 - x)) / across, (marks[:, Y] + (0.5 - y)) / down)
+    radii = _RADII[shapes.family_of(marks[:, SHAPE]), shapes.size_of(marks[:, SHAPE])]
+    marks = marks.compress(gap <= radii + radius, 0)
+    if len(marks) and not radius and level.view != "side":
         start = np.full(len(marks), x), np.full(len(marks), y)
         marks = marks[unblocked(level.terrain, *start, marks[:, X] + 0.5, marks[:, Y] + 0.5)]
     found += [(units, birth_of(t), kind_of(t)) for units, t in marks[:, [UNITS, TINT]].tolist()]

@@ -93,6 +93,10 @@ class Puddles:
             return None
         return best
 
+    def splashes_round(self, u: int, v: int) -> list[Splash]:
+        """Those whose bumps may reach a tile."""
+        return [puddle.splash for puddle in self._reaching.get((u, v), ()) if puddle.splash]
+
     def _same_floor(self, puddle: Puddle, x: float, y: float, u: int, v: int) -> bool:
         terrain = self._level.terrain
         beside = abs(puddle.u - u) + abs(puddle.v - v) <= 1

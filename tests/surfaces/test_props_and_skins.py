@@ -98,6 +98,23 @@ def test_stains_move_and_turn_with_their_prop():
     assert (on_frame(prop, camera=(200, 100), scale=2).sum()) == 4 * before.sum()
 
 
+@pytest.mark.parametrize("scale", [1, 1.5])
+def test_a_prop_that_slides_is_drawn_as_one_that_was_put_there(scale):
+    def crate():
+        prop = floor().prop((20, 20, 40, 30), angle=25)
+        prop.stain((9, 12), size=0.3)
+        return prop
+
+    slid, shown = crate(), 0
+    for step in range(12):
+        put = crate()
+        for prop in slid, put:
+            prop.move((45 - 5 * step, 35 + step // 4 / 3))  # and off the left of the screen
+        assert np.array_equal(on_frame(slid, scale=scale), on_frame(put, scale=scale))
+        shown += on_frame(slid, scale=scale).any()
+    assert 6 < shown < 12
+
+
 def test_a_turned_prop_is_hit_where_it_stands():
     blood = floor()
     door = blood.prop((170, 196, 80, 8), angle=90)
