@@ -73,7 +73,7 @@ class Pools:
         seed = int(self._dice.integers(1 << 30))
         pool = Pool(x, y, old.kind if old else kind, seed, volume, store.clock.tick, ticks, age)
         self._begin_in_one_tile(pool)
-        if self._pour(pool):
+        if self._pour(pool, paced=ticks > 0):
             self.active.append(pool)
 
     def _begin_in_one_tile(self, pool: Pool) -> None:
@@ -111,7 +111,7 @@ class Pools:
             self._overflows.clear()
         pool.spots = self._overflows.get(place)
         self._overflowing.append(puddle)
-        self._pour(pool, False)
+        self._pour(pool, fresh=False)
         self._overflowing.pop()
         if pool.spots:
             self._overflows[place] = pool.spots
@@ -121,11 +121,12 @@ class Pools:
         self.active = [
             pool
             for pool in self.active
-            if ((pool.seed - tick) % CHORE_TICKS and not everywhere) or self._pour(pool)
+            if ((pool.seed - tick) % CHORE_TICKS and not everywhere)
+            or self._pour(pool, paced=not everywhere)
         ]
 
-    def _pour(self, pool: Pool, fresh: bool = True) -> bool:
-        """Pour what is due. Returns whether the pool has more to come."""
+    def _pour(self, pool: Pool, *, fresh: bool = True, paced: bool = False) -> bool:
+        """Pour what is due. An overflow is not `fresh`. Returns whether there is more to come."""
         store = self._store
         if pool.spots is None or not pool.spots.still_hold():
             pool.spots = self._spots_of(pool)
@@ -135,19 +136,18 @@ class Pools:
         if due - pool.poured < SPOT and due < pool.volume:
             return True
         left = due - pool.poured
-        # Where walls leave few spots in a ring, passing many rings at once would stutter.
-        last_ring = math.inf
         if due < pool.volume:
             left -= left % SPOT
-            last_ring = spots.rings_passed(pool.cursor) + _RINGS_AT_ONCE
-        elif not fresh:  # an overflow passes over all that is covered
-            pool.cursor = spots.first_uncovered(store.puddles.tiles, spots.first_at_an_end)
-            last_ring = self._furthest_spot(pool) / RING + _RINGS_AT_ONCE
         pool.poured += left
         store.ledger.spilled += left
+        # Where walls leave few spots in a ring, passing many rings at once would stutter.
+        last_ring = spots.rings_passed(pool.cursor) + _RINGS_AT_ONCE if paced else math.inf
+        if not fresh:  # it passes what is covered, to two rings beyond its reach on open floor
+            pool.cursor = spots.first_uncovered(store.puddles.tiles, spots.first_at_an_end)
+            last_ring = self._furthest_spot(pool) / RING + _RINGS_AT_ONCE
         touched: dict[Puddle, None] = {}
         left = self._cover(pool, left, last_ring, fresh, touched)
-        if fresh and spots.rings_passed(pool.cursor) >= last_ring:  # it goes on next time
+        if paced and spots.rings_passed(pool.cursor) >= last_ring:  # it goes on next time
             pool.poured -= left
             store.ledger.spilled -= left
         else:

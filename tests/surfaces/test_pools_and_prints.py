@@ -107,13 +107,14 @@ def test_a_pool_stops_at_water(width):
     assert not blood.store.amount[:, 8:].any()
 
 
-def test_a_pool_on_an_old_one_in_a_passage_works_its_way_along_a_few_rings_at_a_time(monkeypatch):
+@pytest.mark.parametrize("seconds", [0.2, 6])
+def test_a_pool_on_an_old_one_in_a_passage_passes_a_few_rings_at_a_time(monkeypatch, seconds):
     blood = floor(walls=[(0, 150, 512, 42), (0, 216, 512, 42)])
     blood.config.block_cap = None
     blood.pool((256, 204), volume=900, seconds=0)
     old, rings, outwards = int(blood.store.amount.sum()), [], FloorSpots._outwards
-    blood.pool((256, 204), volume=300, seconds=6)
-    play(blood, 0.3)
+    blood.pool((256, 204), volume=300, seconds=seconds)
+    play(blood, 0.1)
     twin = loaded(saved(blood), blood.level, config=blood.config)
     play(twin, 7)
 
