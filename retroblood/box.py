@@ -26,8 +26,9 @@ class Box(NamedTuple):
         return cls(min(lefts), min(tops), max(rights), max(bottoms))
 
     @classmethod
-    def round_pixels(cls, x: Array, y: Array) -> "Box":
-        xs, ys = x.tolist(), y.tolist()  # they are few
+    def holding(cls, x: Array, y: Array) -> "Box":
+        """The least that holds a few pixels."""
+        xs, ys = x.tolist(), y.tolist()
         return cls(min(xs), min(ys), max(xs) + 1, max(ys) + 1)
 
     @property

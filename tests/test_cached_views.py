@@ -5,10 +5,12 @@ import random
 import numpy as np
 import pygame
 import pytest
+import rooms
 from arena import FORMATS, fight, floor_of, picture, reloaded, stain_mask, stored, surface_of
 from playing import CRYPT, LIGHTS, VIEWS, pixels, play
 
 import retroblood as rb
+from retroblood.render.artwork import Artwork
 from retroblood.render.field import Field
 
 
@@ -127,12 +129,45 @@ def test_no_stain_lies_above_a_level_that_has_a_wall_height_but_no_walls(pixel_s
     assert not stained[:30].any()
 
 
+@pytest.mark.parametrize("view", ["top-down", "isometric", "side"])
+@pytest.mark.parametrize("way", ["draw_stains", "backdrop"])
+def test_a_camera_that_zooms_shows_what_a_new_one_would(view, way):
+    blood, image = rooms.fight(rb.Blood(rooms.room(view), seed=1)), rooms.floor((400, 220))
+
+    def draw_with(blood):
+        return blood.backdrop(image).draw if way == "backdrop" else blood.draw_stains
+
+    def shot(draw, scale):
+        surface = rooms.floor((120, 90))
+        draw(surface, blood.level.to_pixel((5, 5)) - np.divide((60, 45), scale), scale=scale)
+        return pixels(surface)
+
+    draw, scales = draw_with(blood), [1.1, 1.7, 3, (2.5, 0.8), 0.6, 1, 0.9, 0.45, 0.5, 0.35, 4.2]
+    for step, scale in enumerate(scales):
+        blood.splat(blood.level.to_pixel((4 + step % 3, 4 + step % 2)))
+        if step % 4 == 3:
+            blood.level.add_walls([(*blood.level.to_pixel((4 + step / 8, 5)), 3, 9)])
+        for _ in range(3):
+            play(blood, 0.2)
+            assert np.array_equal(shot(draw, scale), shot(draw_with(reloaded(blood)), scale))
+
+
+def test_a_zoom_step_keeps_its_artwork(monkeypatch):
+    blood, surface = rooms.fight(rb.Blood(rooms.room(), seed=1)), rooms.floor((190, 160))
+    blood.draw_stains(surface)
+    monkeypatch.setattr(Artwork, "_clear", None)
+    for scale in 1.2, 2, 1.5:
+        surface = rooms.floor((190, 160))
+        blood.draw_stains(surface, scale=scale)
+        assert (pixels(surface) != pixels(rooms.floor((190, 160)))).sum() > 500
+
+
 def test_a_zooming_half_leaves_the_other_half_its_picture(monkeypatch):
     built, build = [], Field.__init__
 
-    def noting(field, raster, view):
-        built.append(raster.scale)
-        build(field, raster, view)
+    def noting(field, lens, *others):
+        built.append(lens.scale)
+        build(field, lens, *others)
 
     monkeypatch.setattr(Field, "__init__", noting)
     blood = rb.Blood(rb.Level((40, 30), 32), seed=1)

@@ -39,7 +39,7 @@ class Cells:
 
     def follow(self, view: Box, shader: Shader, redrawn: set[Cell]) -> set[Cell]:
         """Catch up, and return the cells that changed. Those `redrawn` may have a new floor."""
-        afresh, batches = self._changes.follow(view, None)
+        afresh, batches = self._changes.follow(view)
         changed: set[Cell] = set()
         if afresh:
             changed.update(self.stains)

@@ -81,9 +81,9 @@ def _trace(terrain: Terrain, x: int, y: int, way: int, reach: int) -> list[int]:
         page = pages[column >> PAGE_BITS, y >> PAGE_BITS]
         if not page:
             box = Box(0, 0, _SIDE, _SIDE).moved(column & -_SIDE, y & -_SIDE).padded(1, margin)
-            page[WALL] = (terrain.within(box) & WALL).tobytes()
+            page["walls"] = (terrain.within(box) & WALL).tobytes()
         spot = (y % _SIDE + margin) * pitch + column % _SIDE + 1
-        if (step := _step(page[WALL], spot, pitch, way, steepest)) is None:
+        if (step := _step(page["walls"], spot, pitch, way, steepest)) is None:
             break
         rows[index] = y = y + step
     return rows

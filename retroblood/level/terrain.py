@@ -298,8 +298,7 @@ class Terrain:
 
 
 def _shares(first: int, count: int, side: int) -> list[tuple[int, slice, slice]]:
-    """Each tile that some pixels in a line cross, which of them it has, and which those are of its
-    own."""
+    """For a line of pixels: each tile that it crosses, its part of the line, and of the tile."""
     shares, done, (tile, start) = [], 0, divmod(first, side)
     while done < count:
         length = min(side - start, count - done)

@@ -50,7 +50,7 @@ class _Painted:
             floor = planes["floor"].take(cells, mode="wrap")
             self._sheet.pixels[spots] = shader.shade_stored(floor, codes)
         if self.stale:
-            area, self.stale = widened(field.raster.surface_under_map(self.stale)), None
+            area, self.stale = widened(field.lens.surface_under_map(self.stale)), None
             self._sheet.fill(area)
             covered = field.stained(area)
             self._keep_floor(covered.slots)
@@ -63,9 +63,7 @@ class _Painted:
     def _start_again(self, shader: Shader) -> None:
         field, strips = self.field, self.field.strips
         if not self._generation:
-            self._sheet = CopiedSheet(
-                self._image, field.raster.scale, strips.box, field.view_size[0]
-            )
+            self._sheet = CopiedSheet(self._image, field.lens.scale, strips.box, field.view_size[0])
             self._runs = as_items(self._sheet.pixels)
         self._generation, self._shader, self.stale = field.generation, shader, None
         self._sheet.filled, self._numbering = NOWHERE, strips.numbering

@@ -57,7 +57,7 @@ class Carried:
 
     def _stamp(self, records: Array) -> None:
         store = self._painter.store
-        raster = Raster(store, (1.0, 1.0))
+        raster = Raster(store)
         # Blots may reach past the box, since frames of an animation can be larger than it.
         width, height = self._carrier.size
         self._box = Box(0, 0, width, height).moved(-(width // 2), -(height // 2))
@@ -66,11 +66,13 @@ class Carried:
         records[:, X] -= self._box.left
         records[:, Y] -= self._box.top
         corner_box = box.moved(-self._box.left, -self._box.top)
-        pixels = raster.enlarge(stamp(raster, records, records[:, Y])[0], corner_box)
-        pixels = pixels[corner_box.holds(pixels[:, X], pixels[:, Y])]
-        keys = np.zeros((box.height, box.width), np.int32)
-        spots = pixels[:, Y] - corner_box.top, pixels[:, X] - corner_box.left
-        np.maximum.at(keys, spots, pixels[:, KEY])
+        art, pixels = raster.art_under_map(corner_box), stamp(raster, records, records[:, Y])[0]
+        pixels = pixels[art.holds(pixels[:, X], pixels[:, Y])]
+        keys = np.zeros((art.height, art.width), np.int32)
+        np.maximum.at(keys, (pixels[:, Y] - art.top, pixels[:, X] - art.left), pixels[:, KEY])
+        if raster.grain > 1:
+            keys = keys.repeat(raster.grain, 0).repeat(raster.grain, 1)
+            keys = keys[corner_box.within(raster.map_under_art(art))]
         rows, columns = keys.nonzero()
         self._keys, self._x, self._y = keys[rows, columns], columns + box.left, rows + box.top
 

@@ -28,19 +28,19 @@ class Changes:
 
     def __init__(self, field: Field) -> None:
         self._field = field
-        self._epoch: object = None
+        self._generation = 0
 
-    def follow(self, view: Box, setup: object) -> tuple[bool, list[News]]:
-        """Catch up. True says to forget all that went before, as a different `setup` does."""
+    def follow(self, view: Box, forget: bool = False) -> tuple[bool, list[News]]:
+        """Catch up. True says that all before is void, as it is if asked to `forget`."""
         field, news = self._field, []
-        if self._epoch is not None and (box := field.box_for(view)) is not field.box:
+        if self._generation and (box := field.box_for(view)) is not field.box:
             gone = map(self.stained, field.box.without(box))
             news = [part._replace(codes=np.zeros_like(part.codes)) for part in gone]
         change = field.follow(view)
-        if afresh := (field.generation, setup) != self._epoch:
-            if self._epoch is not None or field.generation > 1:
+        if afresh := forget or field.generation != self._generation:
+            if field.generation == self._generation:
                 change = field.stained(field.window)
-            self._epoch, news = (field.generation, setup), []
+            self._generation, news = field.generation, []
             field.strips.add_plane("codes", np.int32)
         if change is not None:
             parts = batches(len(change.slots), _BATCH)

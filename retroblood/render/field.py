@@ -1,22 +1,20 @@
-"""The stain on every pixel round a camera, kept in step with the store by touching only changes."""
+"""The stain on every surface pixel round a camera, as it is now, and what has changed in it."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from retroblood.arrays import NO_INDICES, Array, batches
+from retroblood.arrays import Array, batches
 from retroblood.box import NOWHERE, Box
-from retroblood.render.grades import DRYING_STEP, codes_of, drawn_time, stages_of, topmost, wetness
-from retroblood.render.layers import Laid, MarkLayer, PoolLayer
-from retroblood.render.raster import Raster
-from retroblood.render.strips import BATCH, FREED, STRIP, Strips, any_lane, as_items, widened
-from retroblood.store.journal import ADDED, POOLED, REMOVED, Entry
+from retroblood.render.artwork import Artwork, Items
+from retroblood.render.enlargement import Enlargement
+from retroblood.render.grades import DRYING_STEP, codes_of, drawn_time, stages_of, wetness
+from retroblood.render.raster import Lens
+from retroblood.render.strips import BATCH, STRIP, Strips, any_lane, as_items, widened
 
-MARGIN = 160  # pixels that the camera can move either way before anything is copied
+MARGIN = 160  # pixels that the camera can move either way before the box must follow it
 _LEAD = 56  # how far past the view the window grows at a time
 _SOON = 8  # pixels from the window's edge
-_SWEEP_AFTER = 1 << 14  # claims of a slot
 
 
 class Change(NamedTuple):
@@ -48,15 +46,13 @@ class Field:
 
     strips: Strips
 
-    def __init__(self, raster: Raster, view: Box) -> None:
-        self.raster, self.view_size = raster, (view.width, view.height)
-        self._store = raster.store
+    def __init__(self, lens: Lens, view: Box, artwork: Artwork) -> None:
+        self.lens, self.artwork, self.view_size = lens, artwork, (view.width, view.height)
+        self._store = lens.raster.store
+        self._source = artwork if lens.is_direct else Enlargement(lens, artwork)
         self.box, self.window = box_round(view, self.view_size), NOWHERE
         self.generation = 0  # goes up whenever it starts again from clean
-        self._seen = (-1, -1, -1)
-        self._touched: list[Array] = []
-        self._stainable = widened(raster.surface_under_art(raster.art_bounds))
-        self._swapped: Laid | None = None
+        self._seen, self._last_view = (-1, -1, -1), view
         self.rebuilt: list[Box] = []  # where the latest catching up found other faces showing
         self._bare_sides = 0  # of a new window, which gets its lead a side at a time
 
@@ -72,7 +68,9 @@ class Field:
         """Whether a view is this camera's, moved a little, rather than another's."""
         width, height = self.view_size
         fits = view.width <= width and view.height <= height
-        return fits and self.window.padded(MARGIN, MARGIN).encloses(view)
+        near = fits and self.window.padded(MARGIN, MARGIN).encloses(view)
+        # Two cameras must not pull one box to and fro, or from under a frame not yet drawn.
+        return near and self.box_for(view).encloses(self._last_view)
 
     def box_for(self, view: Box) -> Box:
         """The box that it must have to show a view."""
@@ -80,21 +78,23 @@ class Field:
 
     def follow(self, view: Box) -> Change | None:
         """Catch up with the store and the view. The box may move, and then so does every place."""
+        source = self._source
+        if source is not self.artwork:
+            self.artwork.sweep_if_due()
         if not self._catch_up(view, _LEAD):
             return None
-        if self._swapped:
-            self._touched.append(self._swapped.slots)
+        if source.swapped:
+            source.touched.append(source.swapped.slots)
         return self._settle()
 
     def follow_closely(self, view: Box) -> tuple[Change | None, Specks | None]:
         """Like `follow`, but marks that come and go are given by the pixel, which is less work."""
-        if self.generation and self.strips.claims > self._sweep_at:
-            self._sweep()
+        self.artwork.sweep_if_due()
         if not self._catch_up(view, 2 * _LEAD):  # a painted picture pays nothing for its size
             return None, None
-        if not self._swapped:
+        if not self._source.swapped:
             return self._settle(), None
-        slots, cells = self._swapped
+        slots, cells = self._source.swapped
         return self._settle(), Specks(slots, cells, self._codes(cells, np.ndarray.ravel))
 
     def stained(self, area: Box) -> Change:
@@ -103,41 +103,33 @@ class Field:
 
     def _catch_up(self, view: Box, lead: int) -> bool:
         """Returns whether there was anything to do."""
-        store, self.rebuilt = self._store, []
+        store, self._last_view, self.rebuilt = self._store, view, []
         now = store.journal.revision, store.level.terrain.revision, drawn_time(store.clock.now)
         shown = self.window.encloses(view) and not self._bare_sides
         if shown and now == self._seen:  # a quiet frame, so do what a busy one would soon have to
-            if self.strips.cramped:
-                self.strips.make_room()
+            if (strips := self.strips).cramped or (strips := self.artwork.strips).cramped:
+                strips.make_room()
                 return False
             if self._inner.encloses(view):
                 return False
             view, lead, shown = view.padded(_SOON, _SOON).overlap(self.box), lead - _SOON, False
-        (revision, terrain, time), self._seen, self._swapped = self._seen, now, None
-        entries = store.journal.since(revision) if self.generation else None
-        if entries is None:
+        time, self._seen = self._seen[2], now
+        if not self.generation or self.artwork.is_lost:
             self._restart(view)
             return True
-        self.strips.claimed, self.strips.freed = [], NO_INDICES
-        if not shown and (box := self.box_for(view)) is not self.box:
-            self._scroll(box)
-        if time != now[2]:
-            self._dry((now[2] - time) // DRYING_STEP)
-        if terrain == now[1]:
-            self._replay(entries)
-        else:
-            self._follow_walls(entries, store.level.terrain.changed_since(terrain))
         if not shown:
             self._grow(view, lead)
+        self._source.advance(self.box, self.window)
+        if self.artwork.rebuilt:
+            self.rebuilt = list(map(self.lens.surface_under_map, self.artwork.rebuilt))
+        if time != now[2]:
+            self._dry((now[2] - time) // DRYING_STEP)
         return True
 
-    def _codes(self, index: Array, items: Callable[[Array], Array]) -> Array:
+    def _codes(self, index: Array, items: Items) -> Array:
         """The codes of slots or of cells, as `items` divides a plane. Notes how wet they are."""
-        planes = self.strips.planes
-        marks = items(planes["marks"]).take(index, mode="wrap")
-        pools = items(planes["pools"]).take(index, mode="wrap")
-        keys = topmost(marks.view(np.int32), pools.view(np.int32), len(self._store.kinds) > 1)
-        wet, noted = wetness(keys, self._seen[2]), items(planes["wetness"])
+        keys = self._source.keys(index, items)
+        wet, noted = wetness(keys, self._seen[2]), items(self.strips.planes["wetness"])
         noted[index] = wet.view(noted.dtype)
         return codes_of(keys, wet)
 
@@ -148,56 +140,30 @@ class Field:
         return Change(slots, self.strips.planes["place"].take(slots), codes)
 
     def _settle(self) -> Change | None:
-        if not self._touched:
-            return None
-        touched = np.zeros(self.strips.size, bool)
-        for slots in self._touched:
-            touched[slots] = True
-        self._touched.clear()
-        touched[0] = False
-        slots = touched.nonzero()[0]
-        if not len(slots):
+        touched = self._source.touched
+        if not (touched and len(slots := self.strips.distinct(touched))):
             return None
         change = self._change(slots)
         if len(clean := slots.compress(~any_lane(change.codes.astype(bool)))):
             self.strips.release(clean)
         return change
 
-    def _sweep(self) -> None:
-        """Strips that specks have left clean keep their slots until here."""
-        strips, planes = self.strips, self.strips.planes
-        keys = planes["marks"][: strips.size] | planes["pools"][: strips.size]
-        stained = any_lane(keys.astype(bool))
-        strips.release((~stained & (planes["place"][: strips.size] != FREED)).nonzero()[0])
-        self._sweep_at = strips.claims + max(_SWEEP_AFTER, int(np.count_nonzero(stained)) // 2)
-
     def _restart(self, view: Box) -> None:
         self.generation += 1
-        self.box = box_round(view, self.view_size)
-        self._sweep_at = 2 * _SWEEP_AFTER
-        self._gutter = MarkLayer.gutter_for(self.raster)
-        self.strips = Strips(self.box.padded(self._gutter, 0))
-        self.strips.add_plane("wetness", np.uint8)
-        self._marks = MarkLayer(self.raster, self.strips)
-        self._pools = PoolLayer(self.raster, self.strips)
+        self.box, self._bare_sides = box_round(view, self.view_size), 4
         self._set_window(widened(view))
-        self._bare_sides = 4
-        self._expose(self.window)
+        self._source.start(self.box, self.window)
+        self.strips = self._source.strips
+        self.strips.add_plane("wetness", np.uint8)
 
     def _set_window(self, window: Box) -> None:
         self.window = window
         # Where the window has reached the box, it cannot grow.
         sides = zip(window, window.padded(-_SOON, -_SOON), self.box, strict=True)
         self._inner = Box(*(side if side == limit else inner for side, inner, limit in sides))
-        self._marks.keep_to(window)
-
-    def _scroll(self, box: Box) -> None:
-        self.box = box
-        self._set_window(self.window.overlap(box))
-        self.strips.move(box.padded(self._gutter, 0), self.window.overlap(self._stainable))
 
     def _grow(self, view: Box, lead: int) -> None:
-        old = self.window
+        old, self.box = self.window, self.box_for(view)
         if self._bare_sides:
             self._bare_sides = side = self._bare_sides - 1
             view = Box._make((*view[:side], view.padded(STRIP, 1)[side], *view[side + 1 :]))
@@ -208,41 +174,10 @@ class Field:
             old.bottom if old.bottom >= view.bottom else view.bottom + lead,
         )
         self._set_window(widened(window).overlap(self.box))
-        for part in self.window.without(old):
-            self._expose(part)
-
-    def _replay(self, entries: list[Entry]) -> None:
-        changes: tuple[list[Any], ...] = [], [], []
-        came_and_went = False  # perhaps: something was removed after something was added
-        for what, change in entries:
-            changes[what].append(change)
-            came_and_went |= what == ADDED and bool(changes[REMOVED])
-        if changes[ADDED] or changes[REMOVED]:
-            self._swapped = self._marks.swap(changes[ADDED], changes[REMOVED], came_and_went)
-        if changes[POOLED]:
-            self._touched += self._pools.repaint(changes[POOLED], self.window)
-
-    def _follow_walls(self, entries: list[Entry], changed: list[Box]) -> None:
-        self._set_window(self.window)
-        upset = [(POOLED, box) for walls in changed for box in self._pools.upset_by(walls)]
-        self._replay([*entries, *upset])
-        raster, grain = self.raster, self.raster.grain
-        removed: list[Any] = [change for what, change in entries if what == REMOVED]
-        for walls in changed:
-            self._touched += self._marks.redo(walls, removed)
-            faces = self._store.level.faces.shown_by(walls).padded(grain, grain)
-            self.rebuilt.append(raster.surface_under_map(faces))
-
-    def _expose(self, area: Box) -> None:
-        """Take in an area that was outside the window."""
-        self.strips.open(area.overlap(self._stainable))
-        if area.overlap(self._stainable).area:
-            self._touched += self._pools.draw(area)
-            self._touched += self._marks.draw(area)
 
     def _dry(self, steps: int) -> None:
         wet = self.strips.planes["wetness"][: self.strips.size]
         before, steps = stages_of(wet), min(steps, 255)
         wet -= steps
         wet *= wet <= 255 - steps  # those that wrapped round are dry
-        self._touched.append(any_lane(stages_of(wet) != before).nonzero()[0])
+        self._source.touched.append(any_lane(stages_of(wet) != before).nonzero()[0])

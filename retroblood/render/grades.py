@@ -14,6 +14,8 @@ SOLID = BODY - FRINGE
 GRADES = 1 << GRADE_BITS
 
 STAGES = 4  # dry, drying, settled, fresh
+ROWS = STAGES << BIRTH_SHIFT  # the most that a shading table has for one light
+FLOOR_BITS = 8  # of a place in a row
 UNEVENNESS = 600  # of the drying clock: how far a pixel may be ahead of its stain
 POOL_LEAD = 768  # a pool's key is this much younger than it is, so wet pools swallow marks
 _STEP_BITS = 5
@@ -35,7 +37,10 @@ def topmost(marks: Array, pools: Array, mixed: bool) -> Array:
 
 
 def wetness(keys: Array, now: int) -> Array:
-    """How many drying steps each pixel has to go, as a byte. A key of 0 gives 0."""
+    """How many drying steps each pixel has to go, as a byte. A key of 0 gives 0.
+
+    No stain is born later than a step after `now`, so none has more than the last stage's.
+    """
     births = keys >> BIRTH_SHIFT
     # Marks dry unevenly by the low bits of their birth, and pools give back their lead.
     ahead = births * 7
@@ -45,7 +50,7 @@ def wetness(keys: Array, now: int) -> Array:
     lead *= POOL_LEAD // FRINGE
     np.maximum(ahead, lead, out=ahead)
     births += DRY + DRYING_STEP - 1 - now
-    births -= np.minimum(ahead, births, out=ahead)  # `clip` to 0 would take longer
+    births -= np.minimum(ahead, births, out=ahead)  # no less than 0, and quicker than `clip`
     births >>= _STEP_BITS
     steps: Array = births.astype(np.uint8)
     return steps
@@ -61,5 +66,5 @@ def codes_of(keys: Array, wet: Array) -> Array:
     codes: Array = keys & (1 << BIRTH_SHIFT) - 1
     codes *= STAGES
     codes += stages_of(wet)
-    codes <<= 8
+    codes <<= FLOOR_BITS
     return codes

@@ -1,4 +1,4 @@
-"""The two layers of a field, marks and pools. Each says where it has changed."""
+"""The two layers of an artwork, marks and pools. Each says where it has changed."""
 
 from typing import NamedTuple
 
@@ -40,9 +40,9 @@ class MarkLayer:
 
     @staticmethod
     def gutter_for(raster: Raster) -> int:
-        """The room on each side of a field that lets a mark at its edge be laid uncut, or 0."""
+        """The room on each side of an artwork that lets a mark at its edge be laid uncut, or 0."""
         reach = raster.store.mark_reach[0] + STRIP & -STRIP
-        return reach if raster.is_direct and raster.grain == 1 and reach <= _WIDEST_GUTTER else 0
+        return reach if raster.grain == 1 and reach <= _WIDEST_GUTTER else 0
 
     def keep_to(self, window: Box) -> None:
         raster, level = self._raster, self._raster.store.level
@@ -57,7 +57,7 @@ class MarkLayer:
     def draw(self, area: Box) -> list[Array]:
         """Lay every mark on an area that has none."""
         raster, store = self._raster, self._raster.store
-        near = raster.map_under_art(raster.art_under_surface(area).padded(1, 1))
+        near = raster.map_under_art(area.overlap(raster.art_bounds).padded(1, 1))
         marks, touched = store.marks_near(near), []
         for part in batches(len(marks), _BATCH):
             records = store.marks.records.take(marks[part], 0)
@@ -92,7 +92,7 @@ class MarkLayer:
         raster = self._raster
         shown = raster.store.level.faces.shown_by(changed).padded(raster.grain, raster.grain)
         upset = Box.round_all([shown, *cut_by(raster, removed, changed)])
-        area = widened(raster.surface_under_map(upset)).overlap(self._window)
+        area = widened(raster.art_under_map(upset)).overlap(self._window)
         slots = self._strips.slots_in(area)
         self._strips.wipe("marks", slots)
         self._strips.wipe("tallies", slots)
@@ -104,8 +104,7 @@ class MarkLayer:
         if self._plain and area is self._window:
             spots, keys = self._lay_uncut(records)
         else:
-            pixels = mark_pixels(raster, records, raster.art_under_surface(area))
-            pixels = raster.enlarge(pixels, area)
+            pixels = mark_pixels(raster, records, area.overlap(raster.art_bounds))
             spots, keys = strips.spots_of(pixels[:, X], pixels[:, Y]), pixels[:, KEY].copy()
         slots = strips.slots_at(spots >> STRIP_BITS)
         spots &= STRIP - 1
@@ -154,7 +153,7 @@ class MarkLayer:
         x += cells & STRIP - 1
         records = marks_under(self._raster, x, y, keys)
         # Where marks must be cut, each pixel may cost a ray.
-        laid, keys = self._lay(records, self._window if self._plain else Box.round_pixels(x, y))
+        laid, keys = self._lay(records, self._window if self._plain else Box.holding(x, y))
         np.maximum.at(strips.planes["marks"].ravel(), laid.cells, keys)
 
 
@@ -183,9 +182,7 @@ class PoolLayer:
     def repaint(self, changed: list[Box], window: Box) -> list[Array]:
         """Pools have changed in some boxes of map pixels."""
         raster, grain = self._raster, self._raster.grain
-        left, top, right, bottom = raster.map_under_art(
-            raster.art_under_surface(window).padded(2, 2)
-        )
+        left, top, right, bottom = raster.map_under_art(window.padded(2, 2))
         groups: dict[tuple[int, int], list[Box]] = {}
         for box in changed:
             x0, y0, x1, y1 = box
@@ -193,7 +190,7 @@ class PoolLayer:
                 near = x0 // (_MERGE_WITHIN * grain), y0 // (_MERGE_WITHIN * grain)
                 groups.setdefault(near, []).append(box)
         spans = (Box.round_all(boxes).padded(grain, grain) for boxes in groups.values())
-        areas = [widened(raster.surface_under_map(span)).overlap(window) for span in spans]
+        areas = [widened(raster.art_under_map(span)).overlap(window) for span in spans]
         if not (areas := [area for area in areas if area.area]):
             return []
         slots = np.concatenate([self._strips.slots_in(area) for area in areas])

@@ -6,16 +6,16 @@ from retroblood.arrays import NO_INDICES, Array, batches
 from retroblood.level.faces import WALL_TOP
 from retroblood.render.field import Change, Field
 from retroblood.render.frame import Frame, tile_numbers
-from retroblood.render.raster import Raster
+from retroblood.render.raster import Lens
 from retroblood.render.shading import Shader
 from retroblood.render.strips import BATCH, LANES, STRIP, as_items
 from retroblood.render.transfer import Transfer
 
 
-def tiles_shown(raster: Raster, x: Array, y: Array) -> Array:
+def tiles_shown(lens: Lens, x: Array, y: Array) -> Array:
     """The flat number of the tile that each surface pixel shows. A face belongs to its wall."""
-    level = raster.store.level
-    x, y = raster.map_of_surface(x, y)
+    level = lens.raster.store.level
+    x, y = lens.map_of_surface(x, y)
     if level.faces.raised:
         faces = level.faces.at(x, y)
         y = y + np.where((faces > 0) & (faces < WALL_TOP), faces - 1, 0)
@@ -92,7 +92,7 @@ class Overlay:
     def _find_tiles(self, slots: Array) -> None:
         strips = self.field.strips
         x, y = strips.corners(strips.planes["place"].take(slots))
-        tiles = tiles_shown(self.field.raster, (x[:, None] + LANES).ravel(), y.repeat(STRIP))
+        tiles = tiles_shown(self.field.lens, (x[:, None] + LANES).ravel(), y.repeat(STRIP))
         strips.planes["tiles"][slots] = tiles.reshape(-1, STRIP)
 
     def _light_of(self, frame: Frame, size: int) -> Array:

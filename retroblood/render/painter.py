@@ -43,7 +43,7 @@ class Painter:
 
     def warm(self) -> None:
         """Make the textures and stamps now, while the game is loading its level anyway."""
-        raster = Raster(self.store, (1.0, 1.0))
+        raster = Raster(self.store)
         _ = raster.noise
         make_usual_droplets(raster.unit[0] * raster.grain)
         for batch in common_shapes(self.store.level, raster.unit[0]):

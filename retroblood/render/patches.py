@@ -9,7 +9,6 @@ import numpy as np
 from retroblood.arrays import Array
 from retroblood.box import Box
 from retroblood.render.bumps import Bump, Bumps
-from retroblood.render.raster import Raster
 from retroblood.render.strips import STRIP, STRIP_BITS, widened
 
 _WIDEST, _TALLEST = 1344, 256  # art pixels in a patch. A bump on its edge is added twice.
@@ -17,31 +16,22 @@ _CANVAS = 100_000  # pixels, after which no more patches join one
 
 
 class Patch(NamedTuple):
-    """Both boxes are of whole strips."""
-
-    shown: Box  # in surface pixels
-    art: Box
+    art: Box  # of whole strips
     bumps: list[Bump]
 
 
-def patches_of(raster: Raster, source: Bumps, area: Box) -> Iterator[Patch]:
+def patches_of(source: Bumps, area: Box) -> Iterator[Patch]:
     # Rims look one pixel further down, so a patch needs the bumps that start just below it too.
-    bumps = source.within(raster.art_under_surface(area).padded(1, 1))
-    across, down = (
-        max(STRIP, int(_WIDEST * raster.zoom[0]) & -STRIP),
-        int(_TALLEST * raster.zoom[1]),
-    )
-    for y in range(area.top, area.bottom, down) if bumps else ():
-        band = Box(area.left, y, area.right, min(y + down, area.bottom))
-        _, top, _, bottom = raster.art_under_surface(band)
+    bumps = source.within(area.padded(1, 1))
+    for top in range(area.top, area.bottom, _TALLEST) if bumps else ():
+        bottom = min(top + _TALLEST, area.bottom)
         level = [bump for bump in bumps if bump.top <= bottom and bump.bottom > top]
-        for x in range(area.left, area.right, across) if level else ():
-            cell = Box(x, y, min(x + across, area.right), band.bottom)
-            left, _, right, _ = raster.art_under_surface(cell)
+        for left in range(area.left, area.right, _WIDEST) if level else ():
+            right = min(left + _WIDEST, area.right)
             if held := [bump for bump in level if bump.left < right and bump.right > left]:
-                shown = widened(raster.surface_under_art(Box.round_all(held))).overlap(cell)
-                if shown.area:
-                    yield Patch(shown, widened(raster.art_sampled_by(shown)), held)
+                art = widened(Box.round_all(held)).overlap(Box(left, top, right, bottom))
+                if art.area:
+                    yield Patch(art, held)
 
 
 class Canvas:

@@ -9,6 +9,7 @@ from retroblood.box import Box
 from retroblood.level.faces import GROUND, WALL_TOP
 from retroblood.render.changes import Changes, News
 from retroblood.render.field import Field
+from retroblood.render.grades import FLOOR_BITS
 from retroblood.render.shelves import FROM_AHEAD, FROM_BEHIND, OWN, TILE_BITS, Shelf, key_of
 
 _OVERLAP = 1.5  # map pixels by which a tile's art may reach over the next
@@ -24,8 +25,8 @@ class Pieces:
     def __init__(self, field: Field) -> None:
         self.field = field
         self._changes = Changes(field)
-        self._level = level = field.raster.store.level
-        (width, height), (across, down) = level.tile_size, field.raster.scale
+        self._level = level = field.lens.raster.store.level
+        (width, height), (across, down) = level.tile_size, field.lens.scale
         self.tile_size = width * across, height * down
         seam = _OVERLAP * max(across, down) + _ROUNDING * bool(across % 1 or down % 1)
         self._seam = min(0.45, seam / min(self.tile_size))  # as a share of a tile
@@ -36,12 +37,12 @@ class Pieces:
 
     def _reach(self) -> Box:
         """The surface pixels that a floor tile can show, from the corner of its ground."""
-        raster, (width, height) = self.field.raster, self._level.tile_size
+        lens, (width, height) = self.field.lens, self._level.tile_size
         # Large pixels can lap over the level's edge, where the nearest tile takes them.
-        share = self._seam + (raster.grain - 1) * (1 / width + 1 / height)
+        share = self._seam + (lens.raster.grain - 1) * (1 / width + 1 / height)
         ground = Box(0, 0, *self._level.projection.frame_size)
         sides = ground.padded(math.ceil(share * width), math.ceil(share * height))
-        scaled = (side * scale for side, scale in zip(sides, raster.scale * 2, strict=True))
+        scaled = (side * scale for side, scale in zip(sides, lens.scale * 2, strict=True))
         return Box.around(*scaled).padded(1, 1)  # for a tie that rounds the other way
 
     def token(self, setup: object) -> object:
@@ -52,7 +53,9 @@ class Pieces:
 
     def follow(self, view: Box) -> None:
         field = self.field
-        afresh, batches = self._changes.follow(view, self._huge and field.box_for(view))
+        # Tiles larger than the field are cut to its box, and so cannot follow that.
+        outgrown = self._huge and field.box_for(view) is not field.box
+        afresh, batches = self._changes.follow(view, outgrown)
         if afresh:
             self.floors, self.walls = Shelf(field, self._floor), Shelf(field, self._wall)
         for news in batches:
@@ -66,7 +69,7 @@ class Pieces:
 
     def _deal(self, news: News) -> None:
         level = self._level
-        x, y = self.field.raster.map_of_surface(news.x, news.y)
+        x, y = self.field.lens.map_of_surface(news.x, news.y)
         on_wall = None
         if level.faces.raised:
             faces = level.faces.at(x, y)
@@ -74,7 +77,7 @@ class Pieces:
             on_wall, top = faces > GROUND, level.wall_height * level.faces.hides
             y = y + np.where(faces == WALL_TOP, top, faces - 1) * on_wall
         keys, which, claims = self._takers(x, y)
-        values = (news.codes >> 8).astype(np.uint16).take(which)
+        values = (news.codes >> FLOOR_BITS).astype(np.uint16).take(which)
         claims *= values.astype(bool)
         values += claims
         dealt = keys, news.x.take(which), news.y.take(which), values

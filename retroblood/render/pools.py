@@ -10,10 +10,10 @@ from retroblood.level.faces import GROUND
 from retroblood.render.bumps import Bumps
 from retroblood.render.grades import BODY, FRINGE, RIM, SOLID, THIN
 from retroblood.render.noise import ROUGHEST
-from retroblood.render.patches import Canvas, Patch, canvases, patches_of
-from retroblood.render.raster import Raster, sampled
+from retroblood.render.patches import Canvas, canvases, patches_of
+from retroblood.render.raster import Raster
 from retroblood.render.spatter import shows_only_floor
-from retroblood.render.strips import LANES, STRIP, STRIP_BITS, any_lane, as_items
+from retroblood.render.strips import LANES, STRIP, STRIP_BITS, any_lane
 from retroblood.store.clock import BIRTH_SHIFT, GRADE_BITS
 
 # Of the summed bumps times the noise: past these a pool is wet, thin, body and thick.
@@ -25,31 +25,11 @@ Stained = tuple[Array, Array, Array]  # strips: their columns, their rows and th
 
 def pool_strips(raster: Raster, source: Bumps, areas: Iterable[Box]) -> Iterator[Stained]:
     """All the pools of some areas of whole strips."""
-    for canvas in canvases(patch for area in areas for patch in patches_of(raster, source, area)):
-        index, stained = _wet_strips(raster, canvas)
-        if raster.is_direct:
-            yield stained
-        else:
-            keys = np.zeros((canvas.size, STRIP), np.int32)
-            as_items(keys).put(index, as_items(stained[2]))
-            for patch, art in zip(canvas.patches, canvas.split(keys), strict=True):
-                yield _enlarged(raster, patch, art)
+    for canvas in canvases(patch for area in areas for patch in patches_of(source, area)):
+        yield _wet_strips(raster, canvas)
 
 
-def _enlarged(raster: Raster, patch: Patch, keys: Array) -> Stained:
-    left, top, right, bottom = patch.shown
-    x = sampled(np.arange(left, right), raster.zoom[0]) - patch.art.left
-    y = sampled(np.arange(top, bottom), raster.zoom[1]) - patch.art.top
-    across, keys = right - left >> STRIP_BITS, keys.take(x, 1, mode="wrap")
-    found = any_lane(keys != 0).reshape(-1, across).take(y, 0).ravel().nonzero()[0]
-    rows = found // across
-    found -= rows * across
-    keys = keys.reshape(-1, STRIP).take(y.take(rows) * across + found, 0)
-    return found + (left >> STRIP_BITS), rows + top, keys
-
-
-def _wet_strips(raster: Raster, canvas: Canvas) -> tuple[Array, Stained]:
-    """In art pixels. Also returns where they are on the canvas."""
+def _wet_strips(raster: Raster, canvas: Canvas) -> Stained:
     noise, (heights, births) = raster.noise, canvas.summed()
     index, below, columns, rows = canvas.locate(any_lane(heights > _MAYBE_WET))
     texels = noise.strips_at(columns, rows)
@@ -78,7 +58,7 @@ def _wet_strips(raster: Raster, canvas: Canvas) -> tuple[Array, Stained]:
     if not all(_is_all_floor(raster, patch.art) for patch in canvas.patches):
         _keep_to_floor(raster, wet.view(bool), columns, rows)
     keys *= wet
-    return index, (columns, rows, keys)
+    return columns, rows, keys
 
 
 def _is_all_floor(raster: Raster, art: Box) -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from retroblood.arrays import Array, clamp, counting
+from retroblood.arrays import Array
 from retroblood.box import Box
 from retroblood.render.noise import Noise, noise_for
 from retroblood.render.stamps import Stamps, stamps_for
@@ -15,15 +15,13 @@ Scale = tuple[float, float]
 
 
 class Raster:
-    """An art pixel is `grain` map pixels a side. Surface pixels count from the map's origin."""
+    """An art pixel is `grain` map pixels a side."""
 
-    def __init__(self, store: Store, scale: Scale) -> None:
-        self.store, self.scale = store, scale
+    def __init__(self, store: Store, scale: float = 1.0) -> None:
+        self.store = store
         self.pixel_size = pixel_size = store.config.pixel_size
         # Zoomed out, stains are made at the size they are shown, so the work follows the screen.
-        self.grain = grain = pixel_size * max(1, int(1 / (max(scale) * pixel_size)))
-        self.zoom = scale[0] * grain, scale[1] * grain
-        self.is_direct = self.zoom == (1, 1)
+        self.grain = grain = pixel_size * max(1, int(1 / (scale * pixel_size)))
         across, down = store.level.projection.unit
         self.unit = across / grain, down / grain
         level, half = store.level, grain // 2
@@ -39,9 +37,27 @@ class Raster:
     def noise(self) -> Noise:
         return noise_for(*self.unit)
 
+    def is_like(self, other: "Raster") -> bool:
+        return (self.grain, self.pixel_size) == (other.grain, other.pixel_size)
+
     def map_of_art(self, coordinate: Array) -> Array:
         whole = coordinate.astype(np.int64)
         return whole if self.grain == 1 else whole * self.grain + self.grain // 2
+
+    def map_under_art(self, box: Box) -> Box:
+        return box if self.grain == 1 else Box(*(side * self.grain for side in box))
+
+    def art_under_map(self, box: Box) -> Box:
+        return box if self.grain == 1 else Box.around(*(side / self.grain for side in box))
+
+
+class Lens:
+    """Shows a raster on a surface, whose pixels count from the map's origin."""
+
+    def __init__(self, store: Store, scale: Scale) -> None:
+        self.raster, self.scale = Raster(store, max(scale)), scale
+        self.zoom = scale[0] * self.raster.grain, scale[1] * self.raster.grain
+        self.is_direct = self.zoom == (1, 1)
 
     def map_of_surface(self, x: Array, y: Array) -> tuple[Array, Array]:
         """The map pixels that surface pixels show."""
@@ -49,57 +65,16 @@ class Raster:
             return x.astype(np.int64), y.astype(np.int64)
         return sampled(x, self.scale[0]), sampled(y, self.scale[1])
 
-    def art_under_surface(self, box: Box) -> Box:
-        if self.is_direct:
-            return box.overlap(self.art_bounds)
-        (across, down), (left, top, right, bottom) = self.zoom, box
-        art = Box.around(left / across, top / down, right / across, bottom / down)
-        return art.overlap(self.art_bounds)
-
     def art_sampled_by(self, box: Box) -> Box:
         """Exactly the art pixels that a box of the surface shows, on the level or off it."""
-        if self.is_direct:
-            return box
         left, right = sampled(np.array([box.left, box.right - 1]), self.zoom[0]).tolist()
         top, bottom = sampled(np.array([box.top, box.bottom - 1]), self.zoom[1]).tolist()
         return Box(left, top, right + 1, bottom + 1)
 
-    def map_under_art(self, box: Box) -> Box:
-        return box if self.grain == 1 else Box(*(side * self.grain for side in box))
-
     def surface_under_map(self, box: Box) -> Box:
         """The surface pixels of every art pixel that touches a box of map pixels."""
-        if self.grain > 1:
-            box = Box.around(*(side / self.grain for side in box))
-        return self.surface_under_art(box)
-
-    def surface_under_art(self, art: Box) -> Box:
-        if self.is_direct:
-            return art
-        zooms = self.zoom * 2
-        return Box(*(math.ceil(side * zoom - 0.5) for side, zoom in zip(art, zooms, strict=True)))
-
-    def enlarge(self, pixels: Array, box: Box) -> Array:
-        """Rows of (x, y, key, …) in art pixels, as the surface pixels that they fill in a box.
-
-        It uses up its argument.
-        """
-        if self.is_direct or not len(pixels):
-            return pixels
-        for axis, zoom in enumerate(self.zoom):
-            art = pixels[:, axis].astype(np.intp)
-            lowest = art.item(art.argmin())
-            edges = np.ceil(np.arange(lowest, art.item(art.argmax()) + 2) * zoom - 0.5)
-            edges = clamp(edges, box[axis], box[axis + 2]).astype(np.intp)
-            art -= lowest
-            counts, starts = (edges[1:] - edges[:-1]).take(art), edges[1:].take(art)
-            starts -= counts.cumsum()
-            pixels[:, axis] = starts
-            pixels = pixels.repeat(counts, 0)
-            pixels[:, axis] += counting(len(pixels))
-            if not len(pixels):
-                break
-        return pixels
+        sides = zip(self.raster.art_under_map(box), self.zoom * 2, strict=True)
+        return Box(*(math.ceil(side * zoom - 0.5) for side, zoom in sides))
 
 
 def sampled(coordinate: Any, scale: float) -> Array:

@@ -11,14 +11,15 @@ from retroblood.arrays import Array, distinct, grown, run_starts
 from retroblood.box import Box
 from retroblood.level import Level
 from retroblood.render.field import Field
+from retroblood.render.grades import FLOOR_BITS, ROWS
 
 Tile = tuple[int, int]
 Stains = tuple[Array, Array]
 TILE_BITS = 13  # of each coordinate, in a key
-# A picture's pixel is its code, without the empty low byte, plus a claim. A tile borrows the
+# A picture's pixel is its row in a shading table, plus a claim. A tile borrows the
 # stains just over its edge, to restore those that it covered if it overlaps its neighbour.
-FROM_AHEAD, FROM_BEHIND, OWN = (np.array(claim << 12, np.uint16) for claim in (1, 2, 3))
-_CODES = (np.arange(4 << 12, dtype=np.int32) & 4095) << 8
+FROM_AHEAD, FROM_BEHIND, OWN = (np.array(claim * ROWS, np.uint16) for claim in (1, 2, 3))
+_CODES = np.arange(4 * ROWS, dtype=np.int32) % ROWS << FLOOR_BITS
 
 
 def key_of(u: Array, v: Array) -> Array:
@@ -88,8 +89,8 @@ class Shelf:
     """
 
     def __init__(self, field: Field, reach: Box) -> None:
-        self._level: Level = field.raster.store.level
-        self._scale, self._reach = field.raster.scale, reach
+        self._level: Level = field.lens.raster.store.level
+        self._scale, self._reach = field.lens.scale, reach
         self.pieces: dict[Tile, Piece] = {}
         # A tile that is larger than the field keeps only what lies in it.
         self._width = width = min(reach.width, field.box.width)
@@ -105,12 +106,7 @@ class Shelf:
         runs = keys.take(starts)
         wanted = distinct(runs)
         pieces = [self._piece_for(key) for key in wanted.tolist()]
-        pictures, self._pictures = (
-            self._pictures,
-            grown(self._pictures, len(self.pieces) + len(self._spare)),
-        )
-        for piece in pieces if pictures is self._pictures else self.pieces.values():
-            piece.picture, piece.faces = self._pictures[piece.number], None
+        self._give_pictures(pieces)
         width, height = self._width, self._height
         corners = [(p.number * height - p.y - p.top) * width - p.x - p.left for p in pieces]
         spots = np.array(corners).take(wanted.searchsorted(runs))
@@ -146,6 +142,13 @@ class Shelf:
         number = self._spare.pop() if self._spare else len(self.pieces)
         piece = self.pieces[tile] = Piece(number, tile, x, y, box)
         return piece
+
+    def _give_pictures(self, pieces: list[Piece]) -> None:
+        needed = len(self.pieces) + len(self._spare)
+        if needed > len(self._pictures):
+            self._pictures, pieces = grown(self._pictures, needed), list(self.pieces.values())
+        for piece in pieces:
+            piece.picture, piece.faces = self._pictures[piece.number], None
 
     def _drop_clean(self, pieces: list[Piece]) -> None:
         for piece in pieces:

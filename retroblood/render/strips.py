@@ -55,7 +55,7 @@ class Strips:
         self.size, self._room = 1, _FIRST_SLOTS
         self.cramped: list[str] = []  # planes that will soon be too short
         self.numbering = 0  # goes up when slots or places change their meaning
-        self.claimed: list[tuple[Array, Array]] = []  # slots and places, until it is cleared
+        self.claimed: list[tuple[Array, Array]] = []  # slots and places, until `forget_claims`
         self.freed = NO_INDICES  # the slots last released, likewise
         self.claims = 0
         self.renumbered = NO_INDICES, NO_INDICES  # the slots and places of the latest numbering
@@ -64,6 +64,13 @@ class Strips:
 
     def add_plane(self, name: str, dtype: Any, lanes: bool = True) -> None:
         self.planes[name] = np.zeros((self._room, STRIP) if lanes else self._room, dtype)
+
+    def keep_planes(self, names: tuple[str, ...]) -> None:
+        self.planes = {name: self.planes[name] for name in names}
+        self.cramped = [name for name in self.cramped if name in names]
+
+    def forget_claims(self) -> None:
+        self.claimed, self.freed = [], NO_INDICES
 
     @property
     def is_wasteful(self) -> bool:
@@ -88,6 +95,35 @@ class Strips:
         slots = self.grid(area).ravel()
         return slots.compress(slots > 0).astype(np.intp)
 
+    def in_use(self) -> tuple[Array, Array]:
+        """All the slots that are, and their places."""
+        places = self.planes["place"]
+        slots = (places[: self.size] != FREED).nonzero()[0]
+        return slots, places.take(slots)
+
+    def are_in_use(self, places: Array) -> Array:
+        used: Array = self._slot_at.take(places) > 0
+        return used
+
+    def distinct(self, slots: list[Array]) -> Array:
+        """Each of some slots once, but for slot 0."""
+        listed = np.zeros(self.size, bool)
+        for some in slots:
+            listed[some] = True
+        listed[0] = False
+        return listed.nonzero()[0]
+
+    def cells_at(self, spots: Array) -> Array:
+        """Uses up some spots. Those that are clean are in slot 0, which this wipes for them."""
+        for plane in self.planes.values():
+            if plane.ndim > 1:
+                plane[0] = 0
+        slots = self._slot_at.take(spots >> STRIP_BITS)
+        slots &= ~slots >> 31
+        spots &= STRIP - 1
+        spots += slots << STRIP_BITS
+        return spots
+
     def slots_in_columns(self, first: int, end: int) -> Array:
         left, top, _, bottom = self.box
         return self.slots_in(Box(left + first * STRIP, top, left + end * STRIP, bottom))
@@ -101,7 +137,7 @@ class Strips:
         rows = places // self.columns
         return (places - rows * self.columns << STRIP_BITS) + self.box.left, rows + self.box.top
 
-    def spots_of(self, x: Array, y: Array) -> Array:
+    def spots_of(self, x: Array | int, y: Array) -> Array:
         left, top, right, _ = self.box
         spots: Array = y.astype(np.intp) * (right - left) + x
         spots -= top * (right - left) + left
@@ -157,17 +193,20 @@ class Strips:
         self.freed, self._spare = slots, np.concatenate((slots, self._spare))
 
     def move(self, box: Box, kept: Box) -> None:
-        """Go to another box of the same size, with only the whole strips of `kept` open."""
-        old, slots = self.box, self.slots_in(kept)
-        gone = np.concatenate([NO_INDICES, *map(self.slots_in, old.without(kept))])
+        """Go to another box, with only the whole strips of `kept` open."""
+        gone = np.concatenate([NO_INDICES, *map(self.slots_in, self.box.without(kept))])
         for name, plane in self.planes.items():
             if plane.ndim > 1:
                 self.wipe(name, gone)
         self.release(gone)
-        moved = (old.top - box.top) * self.columns + (old.left - box.left >> STRIP_BITS)
-        self.planes["place"][slots] += moved
-        self.box = box
-        self._slot_at[:] = 0
+        slots, places = self.in_use()
+        x, y = self.corners(places)
+        self.box, self.columns = box, box.width >> STRIP_BITS
+        self.planes["place"][slots] = self.spots_of(x, y) >> STRIP_BITS
+        if len(self._slot_at) == box.height * self.columns:
+            self._slot_at[:] = 0
+        else:
+            self._slot_at = np.zeros(box.height * self.columns, np.int32)
         self.open(kept)
         self._number(slots)
         if self.is_wasteful:

@@ -16,6 +16,8 @@ from retroblood.render.tile_light import light_on, tile_light
 
 Sides = tuple[int, int, int, int]
 _ALL = slice(None)
+# A piece's last draw: its setup and its cut, a length of memory, and the pixels at some indices
+# there, before and after. It is a plain tuple, which unpacks quickest.
 _UNSETTLED = (None,) * 6
 
 
@@ -129,7 +131,7 @@ class TileStains:
             if skipped := (cut[1] - piece.top) * row + (cut[0] - piece.left) * column:
                 index -= skipped
         if not len(index):
-            piece.settled = self._setup, cut, *_UNSETTLED[2:]
+            piece.settled = self._setup, cut, 0, None, None, None
             return
         length = index.item(-1) + 1
         stored: Array = ndarray(length, self._item, self._lock(), first, self._strides)

@@ -30,10 +30,10 @@ def without_fleeting(records: Array, added: int) -> tuple[Array, int]:
 
 
 def marks_under(raster: Raster, x: Array, y: Array, keys: Array) -> Array:
-    """The records of all marks that may cover some surface pixels with a key no higher."""
+    """The records of all marks that may cover some art pixels with a key no higher."""
     store, grain = raster.store, raster.grain
-    x, y = (axis.astype(np.int32) for axis in raster.map_of_surface(x, y))
-    slots = store.marks_near(Box.round_pixels(x, y).padded(grain, grain))
+    x, y = (raster.map_of_art(axis).astype(np.int32) for axis in (x, y))
+    slots = store.marks_near(Box.holding(x, y).padded(grain, grain))
     table = store.marks.records
     older = table.take(slots * table.shape[1] + TINT) <= keys[keys.argmax()]
     records = table.take(slots.compress(older), 0)

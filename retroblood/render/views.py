@@ -4,9 +4,10 @@ from collections import deque
 from collections.abc import Callable
 from typing import Generic, Protocol, TypeVar
 
+from retroblood.render.artwork import Artwork
 from retroblood.render.field import Field
 from retroblood.render.frame import Frame
-from retroblood.render.raster import Raster, Scale
+from retroblood.render.raster import Lens, Scale
 from retroblood.store.store import Store
 
 MAX_VIEWS = 5
@@ -42,7 +43,7 @@ class Views(Generic[V]):
         nearby = None
         for index, picture in enumerate(self.cached):
             field = picture.field
-            if field.raster.scale == frame.scale and field.raster.pixel_size == pixel_size:
+            if field.lens.scale == frame.scale and field.lens.raster.pixel_size == pixel_size:
                 if field.can_show(view) and (nearby is None or field.lag < _STALE):
                     return index
                 if nearby is None and field.can_reach(view):
@@ -50,20 +51,24 @@ class Views(Generic[V]):
         return nearby
 
     def _add(self, frame: Frame) -> None:
-        self._drop_zoomed_from(frame)
+        lens, artwork = Lens(self._store, frame.scale), self._drop_zoomed_from(frame)
+        if not (artwork and artwork.raster.is_like(lens.raster)):
+            artwork = Artwork(lens.raster)
         sizes = [picture.field.view_size for picture in self.cached[: MAX_VIEWS - 1]]
         while sum(width * height for width, height in sizes) > MAX_PIXELS:
             sizes.pop()
         del self.cached[len(sizes) :]
-        self.cached.insert(0, self._build(Field(Raster(self._store, frame.scale), frame.view)))
+        self.cached.insert(0, self._build(Field(lens, frame.view, artwork)))
 
-    def _drop_zoomed_from(self, frame: Frame) -> None:
-        """A view that has been zoomed leaves its memory to the new one, since fresh memory is slow
-        to find. Once a dropped scale is wanted again, the game evidently uses both."""
+    def _drop_zoomed_from(self, frame: Frame) -> Artwork | None:
+        """A view that has been zoomed leaves its artwork to the new one. Once a dropped scale is
+        wanted again, the game evidently uses both."""
         if self.cached:
             last = self.cached[0].field
             same_size = last.view_size == (frame.view.width, frame.view.height)
-            scales = {last.raster.scale, frame.scale}
+            scales = {last.lens.scale, frame.scale}
             if same_size and len(scales) == 2 and scales.isdisjoint(self._dropped):
-                self._dropped.append(last.raster.scale)
+                self._dropped.append(last.lens.scale)
                 del self.cached[0]
+                return last.artwork
+        return None

@@ -35,9 +35,9 @@ class Journal:
         self._weight = 0
         self.revision += 1
 
-    def since(self, revision: int) -> list[Entry] | None:
-        """The changes after a revision, newest first, or None if they are forgotten."""
-        missed = self.revision - revision
-        if missed > len(self._entries):
-            return None
-        return list(islice(reversed(self._entries), missed))
+    def remembers(self, revision: int) -> bool:
+        return self.revision - revision <= len(self._entries)
+
+    def since(self, revision: int) -> list[Entry]:
+        """The changes after a revision that it `remembers`, newest first."""
+        return list(islice(reversed(self._entries), self.revision - revision))

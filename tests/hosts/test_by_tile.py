@@ -146,6 +146,21 @@ def test_a_tile_that_has_been_cleaned_has_its_own_image_back():
     assert any(pieces.floor_image(tile, image) is not image for tile in all_tiles(blood.level))
 
 
+@pytest.mark.parametrize("gap", [0, 100, 170, 240, 330])
+def test_both_halves_of_a_split_screen_may_be_begun_before_either_is_drawn(gap):
+    blood = rb.Blood(rb.Level((40, 8), 16), seed=1)
+    for x in range(20, 640, 30):
+        blood.splat((x, 60))
+    for step in range(6):
+        cameras = (10 * step, 0), (10 * step + gap, 0)
+        halves = [floor((200, 120)) for _ in cameras]
+        frames = [blood.by_tile(*pair) for pair in zip(halves, cameras, strict=True)]
+        for pieces, half, camera in zip(frames, halves, cameras, strict=True):
+            for tile in all_tiles(blood.level):
+                pieces.floor(tile)
+            assert np.array_equal(pixels(half), at_once(blood, floor((200, 120)), camera))
+
+
 def test_pieces_keep_to_the_clip_of_a_subsurface():
     blood = fight(rb.Blood(room("isometric"), seed=1))
     frames = []

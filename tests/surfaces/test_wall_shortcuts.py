@@ -71,7 +71,7 @@ def test_a_span_ends_where_a_walk_does(thin):
 def test_a_crust_is_limited_to_its_bare_surface_and_the_solid_behind_it(thin):
     level = maze("side", thin)
     store = World(level, rb.Config(), np.random.default_rng(0)).store
-    raster, reach, checked = Raster(store, (1, 1)), max(store.mark_reach), 0
+    raster, reach, checked = Raster(store), max(store.mark_reach), 0
     for x, y in np.transpose(scattered(level, 4000)).tolist():
         for facing, (out_x, out_y) in enumerate(shapes.FACING_STEPS.tolist()):
             if not level.is_wall((x, y)) or level.is_wall((x + out_x, y + out_y)):
