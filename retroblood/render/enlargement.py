@@ -77,9 +77,8 @@ class Enlargement:
         columns = places - rows * art.columns
         widths = self._widths.take(columns) * self._heights.take(rows).astype(bool)
         # The rows that show one of the artwork's are all alike, so they are read once.
-        reads = distinct(
-            (rows * across + self._firsts.take(columns)).repeat(widths) + ragged(widths)
-        )
+        firsts = rows * across + self._firsts.take(columns)
+        reads = distinct(firsts.repeat(widths) + ragged(widths))
         for part in batches(len(reads), BATCH):
             rows = reads[part] // across
             self._copy(rows, reads[part] - rows * across)

@@ -16,8 +16,8 @@ from retroblood.render.grades import FLOOR_BITS, ROWS
 Tile = tuple[int, int]
 Stains = tuple[Array, Array]
 TILE_BITS = 13  # of each coordinate, in a key
-# A picture's pixel is its row in a shading table, plus a claim. A tile borrows the
-# stains just over its edge, to restore those that it covered if it overlaps its neighbour.
+# A picture's pixel is its row in a shading table, plus a claim. A tile borrows the stains just
+# over its edge, to restore those that it covered if it overlaps its neighbour.
 FROM_AHEAD, FROM_BEHIND, OWN = (np.array(claim * ROWS, np.uint16) for claim in (1, 2, 3))
 _CODES = np.arange(4 * ROWS, dtype=np.int32) % ROWS << FLOOR_BITS
 
@@ -90,7 +90,7 @@ class Shelf:
 
     def __init__(self, field: Field, reach: Box) -> None:
         self._level: Level = field.lens.raster.store.level
-        self._scale, self._reach = field.lens.scale, reach
+        self._scale = field.lens.scale
         self.pieces: dict[Tile, Piece] = {}
         # A tile that is larger than the field keeps only what lies in it.
         self._width = width = min(reach.width, field.box.width)

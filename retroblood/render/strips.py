@@ -96,7 +96,7 @@ class Strips:
         return slots.compress(slots > 0).astype(np.intp)
 
     def in_use(self) -> tuple[Array, Array]:
-        """All the slots that are, and their places."""
+        """The slots that hold strips, and their places."""
         places = self.planes["place"]
         slots = (places[: self.size] != FREED).nonzero()[0]
         return slots, places.take(slots)
@@ -133,7 +133,7 @@ class Strips:
         return slot
 
     def corners(self, places: Array) -> tuple[Array, Array]:
-        """The surface pixel at which each strip starts."""
+        """The pixel at which each strip starts."""
         rows = places // self.columns
         return (places - rows * self.columns << STRIP_BITS) + self.box.left, rows + self.box.top
 
