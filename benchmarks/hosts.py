@@ -21,10 +21,10 @@ import pyscroll
 import retroblood as rb
 from retroblood.assets import TILES
 
-Camera = tuple[int, int]
-Draw = Callable[[Camera], object]
-Pair = tuple[Draw, Draw]  # without blood, and with
-Rows = list[tuple[int, list]]  # each row's depth, and its (tile, image, place, whether a wall)
+type Camera = tuple[int, int]
+type Draw = Callable[[Camera], object]
+type Pair = tuple[Draw, Draw]  # without blood, and with
+type Rows = list[tuple[int, list]]  # each row's depth, and its (tile, image, place, whether a wall)
 Ways = Iterator[tuple[rb.Blood, Pair]]
 SIDE, FRAMES = 160, 360
 LIMIT = 2

@@ -3,21 +3,17 @@
 Names are imported when first used, so the palette tools never load pygame.
 """
 
-import importlib
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:  # type checkers and PyInstaller both find the modules through these
-    from retroblood.blood import Blood
-    from retroblood.config import Config, Kind, Preset
-    from retroblood.errors import Error
-    from retroblood.level import Level, Polygon, Tiles
-    from retroblood.motion.bodies import Body, Limb
-    from retroblood.motion.emitters import Emitter
-    from retroblood.motion.events import Landing, LimitHit
-    from retroblood.palette import LightTable, Palette, Translation, check_survival
-    from retroblood.preview import preview_remap
-    from retroblood.sprites.death import Death
-    from retroblood.sprites.props import Prop
+lazy from retroblood.blood import Blood
+lazy from retroblood.config import Config, Kind, Preset
+lazy from retroblood.errors import Error
+lazy from retroblood.level import Level, Polygon, Tiles
+lazy from retroblood.motion.bodies import Body, Limb
+lazy from retroblood.motion.emitters import Emitter
+lazy from retroblood.motion.events import Landing, LimitHit
+lazy from retroblood.palette import LightTable, Palette, Translation, check_survival
+lazy from retroblood.preview import preview_remap
+lazy from retroblood.sprites.death import Death
+lazy from retroblood.sprites.props import Prop
 
 __all__ = [
     "Blood",
@@ -41,29 +37,3 @@ __all__ = [
     "check_survival",
     "preview_remap",
 ]
-
-_HOMES = {
-    "blood": "Blood",
-    "config": "Config Kind Preset",
-    "errors": "Error",
-    "level": "Level Polygon Tiles",
-    "motion.bodies": "Body Limb",
-    "motion.emitters": "Emitter",
-    "motion.events": "Landing LimitHit",
-    "palette": "LightTable Palette Translation check_survival",
-    "preview": "preview_remap",
-    "sprites.death": "Death",
-    "sprites.props": "Prop",
-}
-
-
-def __getattr__(name: str) -> Any:
-    for home, names in _HOMES.items():
-        if name in names.split():
-            globals()[name] = getattr(importlib.import_module(f"{__name__}.{home}"), name)
-            return globals()[name]
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-
-def __dir__() -> list[str]:
-    return list(__all__)

@@ -5,7 +5,7 @@ import io
 import warnings
 import weakref
 from collections.abc import Callable, Mapping
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any
 
 import numpy as np
 import pygame
@@ -28,11 +28,12 @@ from retroblood.render.painter import Painter
 from retroblood.sprites.props import Prop
 from retroblood.stats import Sample, Stats, sample_at, stats_of
 from retroblood.store.store import Store
-
-if TYPE_CHECKING:
-    from retroblood.hosts.pyscroll import Attachment
-    from retroblood.render.by_tile import TileFrame
-    from retroblood.sprites.death import Death
+lazy from retroblood.hosts.pyscroll import Attachment
+lazy from retroblood.motion import saves
+lazy from retroblood.render.by_tile import TileFrame, tile_frame
+lazy from retroblood.render.debug import draw_debug
+lazy from retroblood.sprites.chips import bone_of
+lazy from retroblood.sprites.death import Death
 
 MAX_VOLUME = 10_000
 _SUSPECT_UPDATES = 10
@@ -129,7 +130,7 @@ class Blood:
         pos: PointLike,
         direction: PointLike = None,
         *,
-        death: "Death | None" = None,
+        death: Death | None = None,
         **overrides: Any,
     ) -> None:
         """A burst, then a pool from under the body. With a `Death`, the burst follows its cuts."""
@@ -137,8 +138,6 @@ class Blood:
         fields, world = self._fields("burst", overrides), self._world
         wanted = fields["kind"]
         if death is not None:
-            from retroblood.sprites.death import Death  # most games never load it
-
             checks.instance("death", death, Death)
             wanted = wanted or death.kind_in(world.config)
         if (kind := self._begin(wanted)) is None:
@@ -154,8 +153,6 @@ class Blood:
         self, pos: PointLike, direction: PointLike, sprite: pygame.Surface, **overrides: Any
     ) -> None:
         """A hit on something that does not bleed: chips of the sprite's brightest colour."""
-        from retroblood.sprites.chips import bone_of
-
         self.spray(pos, direction, "hit", **{"count": (5, 9), "kind": bone_of(sprite)} | overrides)
 
     def pool(
@@ -332,17 +329,13 @@ class Blood:
         scale: Any = 1,
         light: Any = None,
         pixel_light: Any = None,
-    ) -> "TileFrame":
+    ) -> TileFrame:
         """One frame's blood in pieces, for a game that sorts its tiles and sprites by depth."""
-        from retroblood.render.by_tile import tile_frame
-
         frame = self._painter.frame(surface, camera, scale, light, pixel_light)
         return tile_frame(self._painter, frame)
 
-    def attach(self, renderer: Any, **options: Any) -> "Attachment":
+    def attach(self, renderer: Any, **options: Any) -> Attachment:
         """Make a pyscroll renderer draw the stains and drops as part of its map."""
-        from retroblood.hosts.pyscroll import Attachment
-
         return Attachment(self._painter, renderer, **options)
 
     def draw_debug(
@@ -354,8 +347,6 @@ class Blood:
         show: str = "level",
     ) -> None:
         """Overlay the "level" (walls, water, props) or the "store" (tile bytes, block caps)."""
-        from retroblood.render.debug import draw_debug
-
         draw_debug(self._world, self._painter.frame(surface, camera, scale, None, None), show)
 
     def at(self, pos: PointLike, radius: float = 0) -> Sample:
@@ -386,8 +377,6 @@ class Blood:
 
     def save(self, file: FilePath | IO[bytes]) -> None:
         """Write everything that a player would see, to a path or a binary file."""
-        from retroblood.motion import saves
-
         self._world.catch_up()
         saves.save(self._world, file)
 
@@ -396,8 +385,6 @@ class Blood:
 
         Emitters, bodies and props must be made again, and the store's arrays read again.
         """
-        from retroblood.motion import saves
-
         world = saves.load(file, self.level, self.config)
         self._world.retire()
         self._world = world
@@ -406,8 +393,6 @@ class Blood:
             world.listen()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from retroblood.motion import saves
-
         self._world.catch_up()
         saved = saves.to_bytes(self._world)
         return _revive, (self.level, self.palette, self.lights, self.config, self.visible, saved)

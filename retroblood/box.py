@@ -16,17 +16,17 @@ class Box(NamedTuple):
     bottom: int
 
     @classmethod
-    def around(cls, left: float, top: float, right: float, bottom: float) -> "Box":
+    def around(cls, left: float, top: float, right: float, bottom: float) -> Box:
         return cls(math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom))
 
     @classmethod
-    def round_all(cls, boxes: Iterable[tuple[Any, ...]]) -> "Box":
+    def round_all(cls, boxes: Iterable[tuple[Any, ...]]) -> Box:
         """The least that encloses some boxes, or some records that start with a box's sides."""
         lefts, tops, rights, bottoms, *_ = zip(*boxes, strict=True)
         return cls(min(lefts), min(tops), max(rights), max(bottoms))
 
     @classmethod
-    def holding(cls, x: Array, y: Array) -> "Box":
+    def holding(cls, x: Array, y: Array) -> Box:
         """The least that holds a few pixels."""
         xs, ys = x.tolist(), y.tolist()
         return cls(min(xs), min(ys), max(xs) + 1, max(ys) + 1)
@@ -44,13 +44,13 @@ class Box(NamedTuple):
         left, top, right, bottom = self
         return (right - left) * (bottom - top) if left < right and top < bottom else 0
 
-    def moved(self, x: int, y: int) -> "Box":
+    def moved(self, x: int, y: int) -> Box:
         return Box(self.left + x, self.top + y, self.right + x, self.bottom + y)
 
-    def padded(self, x: int, y: int) -> "Box":
+    def padded(self, x: int, y: int) -> Box:
         return Box(self.left - x, self.top - y, self.right + x, self.bottom + y)
 
-    def overlap(self, other: "Box") -> "Box":
+    def overlap(self, other: Box) -> Box:
         left, top, right, bottom = self
         x0, y0, x1, y1 = other
         return Box(  # max and min would take twice as long, and this is a hot path
@@ -60,12 +60,12 @@ class Box(NamedTuple):
             bottom if bottom < y1 else y1,
         )
 
-    def union(self, other: "Box") -> "Box":
+    def union(self, other: Box) -> Box:
         left, top, right, bottom = self
         x0, y0, x1, y1 = other
         return Box(min(left, x0), min(top, y0), max(right, x1), max(bottom, y1))
 
-    def encloses(self, other: "Box") -> bool:
+    def encloses(self, other: Box) -> bool:
         left, top, right, bottom = self
         x0, y0, x1, y1 = other
         return left <= x0 and top <= y0 and x1 <= right and y1 <= bottom
@@ -80,7 +80,7 @@ class Box(NamedTuple):
         near &= (y + down >= self.top) & (y - down < self.bottom)
         return near
 
-    def without(self, other: "Box") -> list["Box"]:
+    def without(self, other: Box) -> list[Box]:
         """Up to four boxes that cover what `other` does not."""
         hole = self.overlap(other)
         if not hole.area:
@@ -93,7 +93,7 @@ class Box(NamedTuple):
         )
         return [strip for strip in strips if strip.area]
 
-    def within(self, outer: "Box") -> tuple[slice, slice]:
+    def within(self, outer: Box) -> tuple[slice, slice]:
         """The [y, x] slices of this box in an array that covers `outer`."""
         left, top, right, bottom = self
         x, y, _, _ = outer

@@ -4,17 +4,16 @@ import math
 import reprlib
 from collections.abc import Collection
 from numbers import Integral, Real
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from retroblood.errors import BadTypeError, BadValueError, unknown_name
 
-T = TypeVar("T")
-Point = tuple[float, float]
+type Point = tuple[float, float]
 # Tuples, lists, Vector2, Rect and numpy values all serve, and share no type without pygame.
-PointLike = Any
-RectLike = Any
+type PointLike = Any
+type RectLike = Any
 
 _PLAIN = (float, int)
 FAR = float(2**24)  # beyond every level, yet still safe in 32 bits
@@ -60,13 +59,13 @@ def flag(name: str, value: Any) -> bool:
     return bool(value)
 
 
-def instance(name: str, value: Any, kind: type[T]) -> T:
+def instance[T](name: str, value: Any, kind: type[T]) -> T:
     if not isinstance(value, kind):
         raise wrong_type(name, value, f"a {kind.__name__}")
     return value
 
 
-def optional(name: str, value: Any, kind: type[T]) -> T | None:
+def optional[T](name: str, value: Any, kind: type[T]) -> T | None:
     return None if value is None else instance(name, value, kind)
 
 
@@ -82,7 +81,7 @@ def one_or_two(name: str, value: Any) -> tuple[Any, Any]:
         return value, value
     try:
         first, second = value
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise wrong_type(name, value, "a number or a pair of numbers") from None
     return first, second
 
@@ -105,7 +104,7 @@ def vector(name: str, value: PointLike) -> Point:
     try:
         x, y = value
         finite = math.isfinite(x) and math.isfinite(y)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise wrong_type(name, value, "a pair of numbers (x, y)") from None
     if not finite:
         raise wrong_value(name, value, "a pair of finite numbers")
@@ -128,7 +127,7 @@ def rectangle(name: str, value: RectLike) -> tuple[float, float, float, float]:
     try:
         sides = list(value.rect if hasattr(value, "rect") else value)
         x, y, width, height = [*sides[0], *sides[1]] if len(sides) == 2 else sides
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         wanted = "a rectangle (x, y, width, height) or an object with a .rect"
         raise wrong_type(name, value, wanted) from None
     (x, y), (width, height) = point(name, (x, y)), point(name, (width, height))

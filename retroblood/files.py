@@ -8,7 +8,7 @@ from pathlib import Path
 
 from retroblood.errors import BadTypeError, BadValueError, FileError
 
-FilePath = str | os.PathLike[str]
+type FilePath = str | os.PathLike[str]
 
 
 def as_path(path: FilePath) -> Path:

@@ -17,7 +17,7 @@ import retroblood as rb
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 MARK = "  # blood"
-Game = dict[str, Any]
+type Game = dict[str, Any]
 
 
 def _nearest(me: Vector2, others: list[Vector2]) -> Vector2:

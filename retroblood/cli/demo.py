@@ -8,6 +8,12 @@ from pathlib import Path
 import retroblood as rb
 from retroblood.cli.output import say
 from retroblood.errors import BadValueError
+lazy from retroblood.demo import script
+lazy from retroblood.demo.app import App, has_display
+lazy from retroblood.demo.choices import Choices
+lazy from retroblood.demo.map_viewer import MapViewer
+lazy from retroblood.demo.recording import record
+lazy from retroblood.demo.saving import unused_path
 
 _MAP_OPTIONS = ("view", "walls", "absorb", "wall_height")
 _RECORDED_SEED = 1
@@ -27,13 +33,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from retroblood.demo import script
-    from retroblood.demo.app import App, has_display
-    from retroblood.demo.choices import Choices
-    from retroblood.demo.map_viewer import MapViewer
-    from retroblood.demo.recording import record
-    from retroblood.demo.saving import unused_path
-
     options = {name: vars(args)[name] for name in _MAP_OPTIONS if vars(args)[name] is not None}
     if options and args.map is None:
         flag = next(iter(options)).replace("_", "-")

@@ -4,6 +4,7 @@ import argparse
 
 from retroblood.cli.output import refuse_overwrite, say
 from retroblood.cli.palette_options import add_palette_options, palette_options
+lazy from retroblood.preview import preview_remap
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -15,8 +16,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from retroblood.preview import preview_remap
-
     refuse_overwrite("--output", args.output, [args.palette, args.sprite])
     preview_remap(args.palette, sprite=args.sprite, output=args.output, **palette_options(args))
     say(f"Wrote {args.output}.")

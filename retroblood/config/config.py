@@ -8,6 +8,7 @@ from retroblood import checks, files
 from retroblood.config.kinds import BUILT_IN_KINDS, Kind, name_or_kind
 from retroblood.config.presets import BUILT_IN_PRESETS, Check, Preset
 from retroblood.errors import BadValueError, unknown_name
+lazy from retroblood.config.toml import read_settings, settings_text
 
 LOOKS = ("painted", "glossy", "grim", "thick", "anatomy")
 GORE = {"none": 0.0, "light": 0.5, "normal": 1.0, "heavy": 2.0, "torrents": 4.0}
@@ -42,7 +43,7 @@ def _as_preset(name: str, value: Any) -> Preset:
 class Table(MutableMapping[str, Any]):
     """Named records, checked as they are added. A name stays, since stains may use it."""
 
-    def __init__(self, config: "Config", name: str, records: Mapping[str, Any]) -> None:
+    def __init__(self, config: Config, name: str, records: Mapping[str, Any]) -> None:
         self._config, self._name, self.data = config, name, dict(records)
 
     def __getitem__(self, key: str) -> Any:
@@ -119,23 +120,19 @@ class Config:
         self.update(**settings)
 
     @classmethod
-    def low_end(cls, **settings: Any) -> "Config":
+    def low_end(cls, **settings: Any) -> Config:
         """Fewer drops and marks, for slow machines and browsers."""
         return cls(
             **{"gore": 0.5, "max_drops": 400, "block_marks": 48, "block_cap": 800} | settings
         )
 
     @classmethod
-    def load(cls, path: files.FilePath) -> "Config":
+    def load(cls, path: files.FilePath) -> Config:
         """Read settings, kinds and presets from a TOML file."""
-        from retroblood.config.toml import read_settings  # tomllib would slow every import
-
         return read_settings(path, cls)
 
     def save(self, path: files.FilePath) -> None:
         """Write a TOML file that `load` reads."""
-        from retroblood.config.toml import settings_text
-
         files.write_bytes(path, settings_text(self).encode())
 
     def update(self, /, **settings: Any) -> None:
@@ -174,7 +171,7 @@ class Config:
     def __delattr__(self, name: str) -> None:
         raise BadValueError(f"{name} cannot be deleted: assign another value in its place")
 
-    def __copy__(self) -> "Config":
+    def __copy__(self) -> Config:
         return Config(**{setting.name: getattr(self, setting.name) for setting in fields(self)})
 
     def resolve(self, kind: str | Kind) -> Kind:

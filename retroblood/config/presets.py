@@ -19,7 +19,7 @@ def _function(name: str, value: Any) -> Any:
     return value
 
 
-Check = Callable[[str, Any], Any]
+type Check = Callable[[str, Any], Any]
 # Each field's default, and the check that every value for it passes.
 FIELDS: dict[str, tuple[Any, Check]] = {
     "count": (1, lambda name, value: checks.span(name, value, 0, MAX_COUNT)),
@@ -63,7 +63,7 @@ class Preset(Mapping[str, Any]):
             fields[name] = checked_field(name, value, known)
         return fields
 
-    def but(self, /, **overrides: Any) -> "Preset":
+    def but(self, /, **overrides: Any) -> Preset:
         """A copy with some fields changed."""
         preset = Preset()
         preset._fields = self.merged(overrides)

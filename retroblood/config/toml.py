@@ -5,14 +5,13 @@ import tomllib
 import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, fields
-from typing import Any, TypeVar
+from typing import Any
 
 from retroblood import checks, files
 from retroblood.config.kinds import BUILT_IN_KINDS, Kind
 from retroblood.config.presets import BUILT_IN_PRESETS, Preset
 from retroblood.errors import BadValueError, Error
 
-T = TypeVar("T")
 MAX_BYTES = 1 << 20
 _NONE = "none"  # TOML has no null
 _OPTIONAL = ("recolor", "floor_brightness", "block_cap", "lifetime")
@@ -56,7 +55,7 @@ def _presets(tables: Any) -> dict[str, Preset]:
     return presets
 
 
-def read_settings(path: files.FilePath, build: Callable[..., T]) -> T:
+def read_settings[T](path: files.FilePath, build: Callable[..., T]) -> T:
     data = files.read_bytes(path, MAX_BYTES)
     try:
         # An accent pasted from elsewhere may be a separate character, and names must still match.

@@ -2,7 +2,6 @@
 
 import importlib.util
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import pygame
 
@@ -16,9 +15,7 @@ from retroblood.demo.knobs import knobs_for
 from retroblood.demo.ledges import Ledges
 from retroblood.demo.map_viewer import MapViewer
 from retroblood.demo.scene import Scene
-
-if TYPE_CHECKING:
-    from retroblood.demo.sliders import Sliders
+lazy from retroblood.demo.sliders import Sliders
 
 _LARGEST, _SMALLEST = (1500, 860), (800, 600)
 _LONGEST_FRAME = 0.1  # seconds: after a stall the game goes on from where it was
@@ -67,9 +64,7 @@ class App:
         self._message, self._message_left = "", 0.0
         self.open(2 if viewer else 0)
         if has_sliders:
-            from retroblood.demo import sliders
-
-            self.sliders = sliders.Sliders(self.panel)
+            self.sliders = Sliders(self.panel)
             self.sliders.lay_out()
         self.controls = Controls(self)
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 import retroblood as rb
 from retroblood.assets import PALETTES, TILES
 
-Array = NDArray[Any]
+type Array = NDArray[Any]
 FIGURE = (96, 96)
 FEET = pygame.Vector2(48, 72)
 PAINTED_BLOOD = range(48, 60)  # no monster's table touches these

@@ -1,16 +1,13 @@
 """What each key and mouse button does."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import pygame
 from pygame import Vector2
 
 import retroblood as rb
 from retroblood.demo.saving import save_settings
-
-if TYPE_CHECKING:
-    from retroblood.demo.app import App
+lazy from retroblood.demo.app import App
 
 _WALK = {pygame.K_w: (0, -1), pygame.K_a: (-1, 0), pygame.K_s: (0, 1), pygame.K_d: (1, 0)}
 _DRAG = 14  # pixels, before which a press is still a click
@@ -18,7 +15,7 @@ _TICK = 1 / 20
 
 
 class Controls:
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: App) -> None:
         self._app = app
         self._pointer = Vector2(app.scene.size) / 2
         self._held: set[int] = set()

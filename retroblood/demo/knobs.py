@@ -59,7 +59,7 @@ class Dial:
         self.turn_to(self.notch + steps)
 
 
-Knob = Menu | Dial
+type Knob = Menu | Dial
 
 
 def knobs_for(choices: Choices) -> list[Knob]:

@@ -54,7 +54,8 @@ def _scenery() -> Scenery:
 
     height, width = _SOLID.shape
     picture = np.block([[tile(x, y) for x in range(width)] for y in range(height)])
-    v, u = (np.indices(picture.shape, np.float32) + 0.5) / _TILE
+    middles: art.Array = np.indices(picture.shape, np.float32) + 0.5
+    v, u = middles / _TILE
     # The stone fades out before the picture ends.
     edge = np.minimum(np.minimum(u, width - u), np.minimum(v, height - v))
     dim = (3.4 - edge).clip(0) * 3 - np.where(_SOLID, 1, 1.5).repeat(_TILE, 0).repeat(_TILE, 1)

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Set
 
-Tile = tuple[int, int]
+type Tile = tuple[int, int]
 _STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, -1), (1, -1), (-1, 1))
 
 

@@ -81,7 +81,7 @@ class Stage:
         return self._enlarged
 
     def _draw(self, sprite: Sprite, camera: Vector2) -> None:
-        u, v = (self._to_tiles @ (sprite.feet - self._corner)).tolist()
+        u, v = (self._to_tiles @ np.array(sprite.feet - self._corner)).tolist()
         if sprite.shadow:
             corner = sprite.feet - Vector2(self._shadow.shape[::-1]) / 2
             under, mask, _ = self._place(self._shadow, corner, camera, u, v)

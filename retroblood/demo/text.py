@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import pygame
 
-Color = tuple[int, int, int]
+type Color = tuple[int, int, int]
 PANEL, LINE = (22, 20, 26), (62, 58, 68)
 BRIGHT, PLAIN, DIM = (246, 238, 210), (198, 194, 190), (136, 132, 138)
 GOLD, WINE = (236, 208, 88), (148, 26, 30)

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pygame
 from numpy.typing import NDArray
+lazy from PIL import Image as Pillow
 
 from retroblood.errors import BadValueError, FileError
 from retroblood.files import FilePath, read_bytes
@@ -29,7 +30,7 @@ MOST_PIXELS_A_SIDE = 32_767
 MOST_IMAGE_BYTES = 128 * 2**20
 _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "WEBP", "TGA")
 
-Blit = tuple[pygame.Surface, tuple[int, int]]
+type Blit = tuple[pygame.Surface, tuple[int, int]]
 
 
 def draw_map(path: FilePath) -> tuple[pygame.Surface, tuple[int, int]]:
@@ -106,7 +107,7 @@ class _Artist:
         ys, xs = np.nonzero(layer.gids)
         boxes = layout.boxes(np.stack([xs, ys], -1) + layer.start) + np.array(layer.own.offset)
         across, down = self.map.render_order.split("-")
-        sense = np.ones(2)
+        sense = np.ones(2, int)
         if layout.orientation == "orthogonal":
             sense = np.array([1 if across == "right" else -1, 1 if down == "down" else -1])
         order = np.lexsort((boxes * sense).T)
@@ -187,8 +188,6 @@ class _Artist:
         return self.images[image]
 
     def _decode(self, image: Image) -> NDArray[np.uint8]:
-        from PIL import Image as Pillow
-
         if image.path is None:
             raise BadValueError(f"{self.map.name}: embedded images are not read; link to a file")
         try:

@@ -11,8 +11,8 @@ from retroblood.render.changes import Changes, News
 from retroblood.render.field import Field
 from retroblood.render.shading import Shader
 
-Cell = tuple[int, int]
-Images = list[pygame.Surface]
+type Cell = tuple[int, int]
+type Images = list[pygame.Surface]
 
 
 def surface_on(pixels: Array) -> pygame.Surface:

@@ -14,7 +14,7 @@ from retroblood.hosts.layers import Layers
 from retroblood.render.painter import Painter
 from retroblood.render.views import Views
 
-Entry = tuple[int, int, int, pygame.Surface]  # x, y, layer, image
+type Entry = tuple[int, int, int, pygame.Surface]  # x, y, layer, image
 _MODEL = surface_on(np.zeros((1, 1), np.uint32))
 
 

@@ -31,7 +31,7 @@ def _lines(terrain: Terrain, reach: int) -> Pages:
     return terrain.memos.paged(foot_line, around, _MAX_CACHED // (reach + 32) >> PAGE_BITS)
 
 
-def foot_line(terrain: Terrain, x: int, y: int, reach: int) -> "array[int]":
+def foot_line(terrain: Terrain, x: int, y: int, reach: int) -> array[int]:
     """The row of the foot through (x, y) in each column within `reach`, or NO_FOOT past its end.
 
     The line turns corners, and ends at a jog.

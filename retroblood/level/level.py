@@ -13,8 +13,9 @@ from retroblood.level.faces import Faces
 from retroblood.level.projection import Projection
 from retroblood.level.regions import Rectangle, Region, Tiles, as_grid, moved, regions_of
 from retroblood.level.terrain import ABSORB, BACK_WALL, OUTSIDE, WALL, Terrain
+lazy from retroblood.level.tiled import read_tiled
 
-View = Literal["top-down", "isometric", "side"]
+type View = Literal["top-down", "isometric", "side"]
 VIEWS = ("top-down", "isometric", "side")
 MAX_TILES = 4096
 MAX_TILE_SIZE = 512
@@ -87,7 +88,7 @@ class Level:
         self.terrain.paint(self._regions("back_wall", back_wall), BACK_WALL, True)
 
     @classmethod
-    def from_grid(cls, grid: Any, tile_size: int | tuple[int, int], **options: Any) -> "Level":
+    def from_grid(cls, grid: Any, tile_size: int | tuple[int, int], **options: Any) -> Level:
         """`grid[y][x]` is true for a wall."""
         walls = as_grid("grid", grid)
         level = cls((walls.shape[1], walls.shape[0]), tile_size, **options)
@@ -97,7 +98,7 @@ class Level:
     @classmethod
     def from_surface(
         cls, surface: Any, tile_size: int | tuple[int, int], walls: Any = (), **options: Any
-    ) -> "Level":
+    ) -> Level:
         """As large as the map image.
 
         In isometric view, the image of a diamond map gets that diamond, as Tiled numbers it.
@@ -128,7 +129,7 @@ class Level:
         *,
         margin: int = 8,
         **options: Any,
-    ) -> "Level":
+    ) -> Level:
         """From the (x, y) of each wall tile, such as the keys of a sparse dictionary.
 
         Coordinates may be negative, and `origin` places the game's own tile (0, 0). The level
@@ -152,10 +153,8 @@ class Level:
     @classmethod
     def from_tiled(
         cls, source: Any, walls: Any = None, absorb: Any = None, **options: Any
-    ) -> "Level":
+    ) -> Level:
         """From a .tmx or .tmj path, or a map that pytmx has loaded. `.chosen` says what it took."""
-        from retroblood.level.tiled import read_tiled  # its parsers would slow every import
-
         found = read_tiled(source, walls=walls, absorb=absorb, view=options.get("view"))
         view, origin = options.pop("view", None) or found.view, options.pop("origin", None)
         if (view == "isometric") != (found.view == "isometric") and view in VIEWS:

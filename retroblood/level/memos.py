@@ -9,8 +9,8 @@ from retroblood.box import Box
 
 PAGE_BITS = 4
 _MOST_PLAIN = 1 << 13  # entries
-Memo = dict[Any, Any]
-Pages = defaultdict[tuple[int, int], Memo]  # by (x >> PAGE_BITS, y >> PAGE_BITS)
+type Memo = dict[Any, Any]
+type Pages = defaultdict[tuple[int, int], Memo]  # by (x >> PAGE_BITS, y >> PAGE_BITS)
 
 
 class Memos:

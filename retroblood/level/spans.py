@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from retroblood.level.terrain import DETAILED, NO_FLOOR, WALL, Terrain
 
-Flags = frozenset[int]
+type Flags = frozenset[int]
 
 
 def flags_where(test: Callable[[int], object]) -> Flags:

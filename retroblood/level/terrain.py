@@ -19,7 +19,7 @@ _BATCH_PIXELS = 1 << 20
 _SMALL_SHAPE_TILES = 16
 _FEW_TILES = 32  # which are quicker to copy one by one than to look up by the pixel
 _MOST_CHANGES = 64  # that are told apart
-Covers = Callable[[Array, Array], Array]
+type Covers = Callable[[Array, Array], Array]
 
 
 class Terrain:

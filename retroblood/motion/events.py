@@ -27,4 +27,4 @@ class LimitHit:
     count: int
 
 
-Event = Landing | LimitHit
+type Event = Landing | LimitHit

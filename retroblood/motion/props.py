@@ -185,7 +185,8 @@ def _entry(store: Store, carrier: Carrier, start: Array, end: Array) -> Array:
     step[abs(step) < 1e-9] = 1e-9
     one, other = (lows - origin) / step, (highs - origin) / step
     enters, leaves = np.minimum(one, other).max(0), np.maximum(one, other).min(0)
-    return np.where((enters >= 0) & (enters <= np.minimum(leaves, 1)), enters, np.inf)
+    along: Array = np.where((enters >= 0) & (enters <= np.minimum(leaves, 1)), enters, np.inf)
+    return along
 
 
 def _stain(store: Store, carrier: Carrier, drops: Array) -> None:

@@ -13,7 +13,7 @@ RING = 96  # spots on open floor in each ring round a source. A ring is worked o
 RIM_LEAD = 0.25  # tiles by which a pool's rim shows ahead of its spots
 _NO_END = 1 << 30
 _LOOKS = 8  # tiles: further than any spot, or anything that decides one
-Spot = tuple[int, int, int, int]  # map pixel and tile
+type Spot = tuple[int, int, int, int]  # map pixel and tile
 
 
 def level_of(spots: int) -> int:

@@ -20,7 +20,7 @@ from retroblood.store.store import Store
 # A waiting spray is a row of numbers. Five of them are ranges, which each drop draws from.
 _X, _Y, _KIND, _CARRY_X, _CARRY_Y, _COUNT, _VOLUME = range(7)
 _LOWS, _HIGHS = slice(7, 12), slice(12, 17)
-Spray = tuple[float, ...]
+type Spray = tuple[float, ...]
 _ROW = struct.Struct(f"{_HIGHS.stop}d")
 _RADIANS = math.pi / 180
 _ONE, _HALF = np.array(1.0), np.array(0.5)  # numpy takes twice as long over a plain number
@@ -161,8 +161,8 @@ class Sprays:
                     sprays[:2, index] = spot
 
     def _drops(self, waiting: list[Spray]) -> Array:
-        sprays = np.frombuffer(bytearray().join(starmap(_ROW.pack, waiting)))
-        sprays = sprays.reshape(len(waiting), -1).T
+        packed = bytearray().join(starmap(_ROW.pack, waiting))
+        sprays = np.frombuffer(packed).reshape(len(waiting), -1).T
         self._leave_walls(sprays)
         each = sprays.repeat([int(spray[_COUNT]) for spray in waiting], 1)
         rolls = self._dice.random((5, each.shape[1]))

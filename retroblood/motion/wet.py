@@ -10,8 +10,8 @@ from retroblood.store.marks import SHAPE, TINT, X, Y, Z
 from retroblood.store.shapes import TRAIL, TRAIL_STEPS
 from retroblood.store.store import Store
 
-Place = tuple[int, int, int]
-Mark = list[int]
+type Place = tuple[int, int, int]
+type Mark = list[int]
 _ACROSS, _DOWN = np.array([[-2, 2, -2, 2], [-2, -2, 2, 2]])[..., None]  # tiles
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from retroblood.errors import BadTypeError, BadValueError
 from retroblood.palette.values import INDICES, Bytes, frozen_bytes
 
-Indices = str | Iterable[int]
+type Indices = str | Iterable[int]
 _SPAN = re.compile(r"(\d{1,9})(?:(?:[-:\N{EN DASH}]|\.\.)(\d{1,9}))?", re.ASCII)
 
 

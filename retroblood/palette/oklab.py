@@ -6,7 +6,7 @@ The matrices are those that Björn Ottosson published with the space.
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Floats = NDArray[np.float64]
+type Floats = NDArray[np.float64]
 GREY = 0.075  # the saturation below which a blood has no hue to match
 
 _RGB_TO_CONES = np.array(

@@ -1,7 +1,7 @@
 """Translation tables: "draw index 230 as index 140 instead"."""
 
 from collections.abc import Iterable
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,8 +13,6 @@ from retroblood.palette.indices import Indices, as_indices
 from retroblood.palette.ranges import table_from_ranges
 from retroblood.palette.surfaces import key_index, require_indexed
 from retroblood.palette.values import INDICES, Bytes, Value, frozen_bytes
-
-Surface = TypeVar("Surface")
 
 
 class Translation(Value):
@@ -46,17 +44,17 @@ class Translation(Value):
         table[old] = new[np.rint(np.linspace(0, len(new) - 1, len(old))).astype(np.intp)]
         return cls(table)
 
-    def then(self, other: "Translation") -> "Translation":
+    def then(self, other: Translation) -> Translation:
         """The one table that does this and then `other`."""
         if not isinstance(other, Translation):
             raise BadTypeError(f"other must be a Translation, not {other!r:.60}")
         return Translation(other.table[self.table])
 
-    def with_blood(self, reserved: Indices, shared: Indices) -> "Translation":
+    def with_blood(self, reserved: Indices, shared: Indices) -> Translation:
         """This monster's table, followed by the move of `reserved` blood to the `shared` red."""
         return self.then(Translation.moving(reserved, shared))
 
-    def apply(self, surface: Surface, palette: Any = None) -> Surface:
+    def apply[Surface](self, surface: Surface, palette: Any = None) -> Surface:
         """Return a copy of an 8-bit surface with its indices translated.
 
         No blit is involved, so indices that share a colour stay apart, and pixels of the colour

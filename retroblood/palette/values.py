@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from retroblood.errors import BadTypeError, BadValueError
 
-Bytes = NDArray[np.uint8]
+type Bytes = NDArray[np.uint8]
 INDICES = 256
 
 

@@ -15,7 +15,7 @@ from retroblood.store.journal import ADDED, POOLED, REMOVED, Entry
 
 _SWEEP_AFTER = 1 << 14  # claims of a slot
 _PLANES = "place", "marks", "tallies", "pools"
-Items = Callable[[Array], Array]  # divides a plane into strips or into pixels
+type Items = Callable[[Array], Array]  # divides a plane into strips or into pixels
 
 
 class Artwork:

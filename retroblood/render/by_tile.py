@@ -32,7 +32,7 @@ class _Kept:
 _KEPT: WeakKeyDictionary[Painter, _Kept] = WeakKeyDictionary()
 
 
-def tile_frame(painter: Painter, frame: Frame) -> "TileFrame":
+def tile_frame(painter: Painter, frame: Frame) -> TileFrame:
     kept = _KEPT.get(painter)
     if kept is None or kept.store is not painter.store:
         kept = _KEPT[painter] = _Kept(painter.store)

@@ -110,8 +110,8 @@ class Carried:
 
     def _turn(self, area: Box, middle: Point, scale: Scale) -> tuple[Array, Array, Array]:
         """The stained pixels of the prop's turned box within an area, and their codes."""
-        x = (np.arange(area.left, area.right) + (0.5 - middle[X])) / scale[X]
-        y = (np.arange(area.top, area.bottom) + (0.5 - middle[Y])) / scale[Y]
+        x: Array = (np.arange(area.left, area.right) + (0.5 - middle[X])) / scale[X]
+        y: Array = (np.arange(area.top, area.bottom) + (0.5 - middle[Y])) / scale[Y]
         x, y = (pixel(axis).ravel() for axis in self._carrier.unturned(x, y[:, None]))
         inside, box = self._box.holds(x, y).nonzero()[0], self._reach
         grid = np.zeros((box.height, box.width), np.int32)

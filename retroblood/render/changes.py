@@ -19,7 +19,7 @@ class News(NamedTuple):
     y: Array
     codes: Array
 
-    def where(self, chosen: Array) -> "News":
+    def where(self, chosen: Array) -> News:
         return self if chosen.all() else News(*(column.compress(chosen) for column in self))
 
 

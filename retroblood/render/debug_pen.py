@@ -10,7 +10,7 @@ import pygame
 from retroblood.arrays import Array
 from retroblood.render.frame import Frame
 
-Color = tuple[int, int, int]
+type Color = tuple[int, int, int]
 LINE_HEIGHT = 6
 _GLYPHS = "0123456789/"
 # Three pixels by five, an octal digit a row. pygame's fonts would need the game to start them.

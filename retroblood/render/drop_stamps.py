@@ -52,7 +52,7 @@ class DropStamps:
         shader: Shader,
     ) -> None:
         pixels = across * (scale[0] * scale[1]) ** 0.5
-        self.fractions = np.array(scale, np.float32)[:, None] * (1 << BITS)
+        self.fractions: Array = np.array(scale, np.float32)[:, None] * (1 << BITS)
         if scale[0] == scale[1]:
             self.fractions = self.fractions[0].reshape(())
         self._drawn = drawn = _drawn_sizes(pixels)

@@ -94,7 +94,7 @@ class Pixels:
         lock, start = memory_of(surface, corner, size)
         self._flat: Any = np.frombuffer(lock(), _TYPES[size], -1, start)
 
-    def __enter__(self) -> "Pixels":
+    def __enter__(self) -> Pixels:
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -20,7 +20,7 @@ from retroblood.store.clock import BIRTH_SHIFT, GRADE_BITS
 _CUTS = np.array([0.34, 27 / 64, 34 / 64, 52 / 64], np.float32)[:, None, None]
 _WET = _CUTS[0].reshape(())
 _MAYBE_WET = np.array(0.999 * _WET / ROUGHEST, np.float32)
-Stained = tuple[Array, Array, Array]  # strips: their columns, their rows and their keys
+type Stained = tuple[Array, Array, Array]  # strips: their columns, their rows and their keys
 
 
 def pool_strips(raster: Raster, source: Bumps, areas: Iterable[Box]) -> Iterator[Stained]:

@@ -11,7 +11,7 @@ from retroblood.render.noise import Noise, noise_for
 from retroblood.render.stamps import Stamps, stamps_for
 from retroblood.store.store import Store
 
-Scale = tuple[float, float]
+type Scale = tuple[float, float]
 
 
 class Raster:
@@ -37,7 +37,7 @@ class Raster:
     def noise(self) -> Noise:
         return noise_for(*self.unit)
 
-    def is_like(self, other: "Raster") -> bool:
+    def is_like(self, other: Raster) -> bool:
         return (self.grain, self.pixel_size) == (other.grain, other.pixel_size)
 
     def map_of_art(self, coordinate: Array) -> Array:

@@ -48,7 +48,8 @@ def _of_art(patches: list[Array]) -> tuple[Array, Array]:
         np.convolve(s, [1, 2, 3, 2, 1], "same") for s in (total, weight, around)
     )
     heights = total[seen] / weight[seen]
-    levels = [min(-1, seen[0] - 256), seen[0] * 0.4 - 1, *seen, seen[-1] + 40]
+    darkest = int(seen[0])
+    levels = np.array([min(-1, darkest - 256), darkest * 0.4 - 1, *seen, seen[-1] + 40])
     extended = [-2.5, min(-2, heights[0]), *heights, max(0.5, heights[-1])]
     gloom = _gloom_of(np.interp(_LEVELS, seen, around[seen] / weight[seen]))
     return np.interp(_LEVELS, levels, extended).clip(-2.5, 2.5), gloom

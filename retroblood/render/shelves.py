@@ -13,8 +13,8 @@ from retroblood.level import Level
 from retroblood.render.field import Field
 from retroblood.render.grades import FLOOR_BITS, ROWS
 
-Tile = tuple[int, int]
-Stains = tuple[Array, Array]
+type Tile = tuple[int, int]
+type Stains = tuple[Array, Array]
 TILE_BITS = 13  # of each coordinate, in a key
 # A picture's pixel is its row in a shading table, plus a claim. A tile borrows the stains just
 # over its edge, to restore those that it covered if it overlaps its neighbour.
@@ -71,7 +71,7 @@ class Piece:
         spots = (values >= claim).nonzero()[0]
         return spots, _CODES.take(values.take(spots))
 
-    def face(self, side: str, tile_width: float) -> "Piece":
+    def face(self, side: str, tile_width: float) -> Piece:
         """The part to one side of an isometric wall's near corner."""
         if self.faces is None:
             middle = min(max(self.left, math.ceil(tile_width / 2)), self.right)

@@ -14,7 +14,7 @@ from retroblood.render.shading import Shader
 from retroblood.render.shelves import FROM_BEHIND, OWN, Piece
 from retroblood.render.tile_light import light_on, tile_light
 
-Sides = tuple[int, int, int, int]
+type Sides = tuple[int, int, int, int]
 _ALL = slice(None)
 # A piece's last draw: its setup and its cut, a length of memory, and the pixels at some indices
 # there, before and after. It is a plain tuple, which unpacks quickest.

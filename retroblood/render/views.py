@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
-from typing import Generic, Protocol, TypeVar
+from typing import Protocol
 
 from retroblood.render.artwork import Artwork
 from retroblood.render.field import Field
@@ -20,10 +20,7 @@ class View(Protocol):
     def field(self) -> Field: ...
 
 
-V = TypeVar("V", bound=View)
-
-
-class Views(Generic[V]):
+class Views[V: View]:
     def __init__(self, store: Store, build: Callable[[Field], V]) -> None:
         self._store, self._build = store, build
         self.cached: list[V] = []  # the most recently used first

@@ -4,8 +4,8 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-Labels = NDArray[np.int16]
-Mask = NDArray[np.bool_]
+type Labels = NDArray[np.int16]
+type Mask = NDArray[np.bool_]
 HEAD = 0
 
 

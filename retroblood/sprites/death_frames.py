@@ -9,8 +9,8 @@ from retroblood.sprites.death_styles import Scene
 from retroblood.sprites.figure import Figure
 
 HALF = 0.49  # a hair short, so that a point between two unturned pixels falls on its own
-Values = NDArray[np.uint32]
-Layer = tuple[NDArray[np.intp], Points, Values]
+type Values = NDArray[np.uint32]
+type Layer = tuple[NDArray[np.intp], Points, Values]
 
 
 def paint(

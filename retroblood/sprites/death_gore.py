@@ -9,9 +9,9 @@ from retroblood.sprites.death_inks import BODY, CLOT, DARK, GLINT, LIGHT
 from retroblood.sprites.death_pieces import Points, Times
 from retroblood.sprites.death_styles import Scene
 
-Inks = NDArray[np.uint8]
+type Inks = NDArray[np.uint8]
 # Pixels to paint in order, as the frame, place and ink of each.
-Dabs = tuple[NDArray[np.intp], Points, Inks]
+type Dabs = tuple[NDArray[np.intp], Points, Inks]
 ALL_LANDED = 0.97
 GRAVITY = 11.0  # body sizes, over the death's length squared
 

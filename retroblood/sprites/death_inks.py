@@ -13,7 +13,7 @@ from retroblood.palette.palette import Palette
 from retroblood.palette.ramps import shades_of
 from retroblood.sprites.figure import Figure
 
-Color = tuple[int, int, int]
+type Color = tuple[int, int, int]
 GLINT, LIGHT, BODY, DARK, CLOT = range(5)
 RAMP_SLOTS = [2, 5, 7, 10, 13]
 # Where each ink lies along a run of reserved indices, from palest (0) to darkest (1).

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-Points = NDArray[np.complex64]
-Times = NDArray[np.float64]
+type Points = NDArray[np.complex64]
+type Times = NDArray[np.float64]
 QUARTER_TURN = math.pi / 2
 SETTLE = 0.16  # from first touching the ground to lying still
 
@@ -157,4 +157,4 @@ class Collapse:
         return steps.cumsum(1) - steps[:, :1], across, weights @ self.downs
 
 
-Piece = Tumble | Collapse
+type Piece = Tumble | Collapse

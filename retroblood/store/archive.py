@@ -19,9 +19,9 @@ _PREFIX = struct.Struct("<8sIIII")  # magic, version, header bytes, body bytes, 
 PREFIX_SIZE = _PREFIX.size
 _FLOAT = "float"
 _WIDTHS: dict[int | str, int] = {width: width for width in range(1, 9)} | {_FLOAT: 8}
-Header = dict[str, Any]
-Table = dict[str, Array]  # named columns of one length
-Tables = dict[str, Table]
+type Header = dict[str, Any]
+type Table = dict[str, Array]  # named columns of one length
+type Tables = dict[str, Table]
 
 
 def require(what: str, sound: Any) -> None:
@@ -106,7 +106,7 @@ def unpack(data: bytes, most_rows: Callable[[Header], Mapping[str, int]]) -> tup
         sizes = [rows * _WIDTHS[form] for _, _, rows, form in layout]
         body = memoryview(data)[_PREFIX.size + head_size :]
         planes = memoryview(zlib.decompressobj().decompress(body, sum(sizes) + 1))
-    except (zlib.error, RecursionError):
+    except zlib.error, RecursionError:
         raise BadValueError("the save is damaged: it cannot be unpacked") from None
     require("its sizes", len(planes) == sum(sizes))
     tables: Tables = {}

@@ -7,7 +7,7 @@ from retroblood.arrays import Array
 from retroblood.box import Box
 
 ADDED, REMOVED, POOLED = range(3)
-Entry = tuple[int, Array | Box]  # mark records, or the map pixels in which a pool changed
+type Entry = tuple[int, Array | Box]  # mark records, or the map pixels in which a pool changed
 _MAX_WEIGHT = 1 << 17
 _BOX_WEIGHT = 32
 

@@ -246,4 +246,5 @@ class Marks:
         for field in (X, Y, Z):
             seniority *= records[..., field] == places[:, field, None]
         seniority *= family_of(records[..., SHAPE]) == family
-        return np.where(seniority.any(1), rows * self.width + seniority.argmax(1), -1)
+        slots: Array = rows * self.width + seniority.argmax(1)
+        return np.where(seniority.any(1), slots, -1)

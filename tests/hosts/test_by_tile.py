@@ -269,7 +269,7 @@ def test_stained_images_give_the_whole_frame_and_are_copies(image_depth, depth):
         # SDL's blitters leave different values in a 32-bit pixel's unused byte.
         assert not ((pixels(stained) ^ pixels(plain)).astype(int) & 0xFFFFFF).any()
     assert pieces.wall_image((1, 0), wall) is not wall
-    assert all(map(np.array_equal, originals, (pixels(ground), pixels(wall))))
+    assert all(map(np.array_equal, originals, (pixels(ground), pixels(wall)), strict=True))
 
 
 def test_a_stained_image_keeps_its_soft_edges():

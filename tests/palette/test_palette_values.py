@@ -22,7 +22,7 @@ def test_oklab_agrees_with_coloraide_and_goes_back():
 @pytest.mark.parametrize("level", LEVELS)
 def test_our_runs_are_found_with_their_lengths(level):
     starts = [0, 1, *range(16, 128, 16), 128, 136, 144, 152, *range(160, 257, 16)]
-    assert LEVELS[level].runs == tuple(map(range, starts, starts[1:]))
+    assert LEVELS[level].runs == tuple(map(range, starts[:-1], starts[1:], strict=True))
 
 
 def test_runs_go_from_bright_to_dark_in_either_direction():

@@ -1,10 +1,10 @@
 import base64
 import json
 import random
-import zlib
 
 import pytest
 from tiled_samples import (
+    COMPRESSORS,
     FLIP_X,
     ROOM,
     Level,
@@ -29,7 +29,7 @@ from tiled_samples import (
 from retroblood.errors import BadTypeError, BadValueError, Error, FileError
 from retroblood.level.tiled import load_map, read_tiled
 
-ENCODINGS = ["csv", "xml", "base64", "zlib", "gzip"]
+ENCODINGS = ["csv", "xml", "base64", "zlib", "gzip", "zstd"]
 FLAT = [gid for row in ROOM for gid in row]
 
 
@@ -110,14 +110,14 @@ def raw_layer(text, **attributes):
     return tag("layer", tag("data", text, **attributes), name="walls")
 
 
-def zeros(count):
-    return base64.b64encode(zlib.compress(bytes(count))).decode()
+def zeros(count, compression="zlib"):
+    return base64.b64encode(COMPRESSORS[compression](bytes(count))).decode()
 
 
 ENTITIES = '<!DOCTYPE map [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><map name="&b;"/>'
 REFUSED = {
-    "'zstd' compression is not read": map_text(
-        raw_layer("", encoding="base64", compression="zstd")
+    "'lzma' compression is not read": map_text(
+        raw_layer("", encoding="base64", compression="lzma")
     ),
     "encoding is 'hex'": map_text(raw_layer("00", encoding="hex")),
     "orientation is 'oblique'": map_text(orientation="oblique"),
@@ -126,6 +126,11 @@ REFUSED = {
     "data is '1,-2'": map_text(raw_layer("1,-2", encoding="csv")),
     "base64 data is damaged": map_text(raw_layer("@@@@", encoding="base64")),
     "cut short": map_text(raw_layer(zeros(48)[:-4], encoding="base64", compression="zlib")),
+    "zstd data is damaged: it is cut short": map_text(
+        tag("layer", data(zeros(48, "zstd")[:-4], "zstd"))
+    ),
+    "its zstd data is damaged": map_text(tag("layer", data(zeros(48), "zstd"))),
+    "holds more than 12": map_text(tag("layer", data(zeros(10**7, "zstd"), "zstd"))),
     "more than 12 cells": map_text(tag("layer", data(zeros(10**7), "zlib"))),
     "entity and attribute declarations": ENTITIES,
     "width is '1000000', and must be a whole number from 1 to 4,096": map_text(width=10**6),

@@ -4,6 +4,7 @@ import base64
 import gzip
 import json
 import zlib
+from compression import zstd
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from retroblood.level.level import Level
 FLIP_X, FLIP_Y, FLIP_DIAGONAL = 2**31, 2**30, 2**29
 ROOM = [[1, 1, 1, 1], [1, 0, 0, 0], [1, 0, 0, 1]]
 FULL = [[1] * 4] * 3
+COMPRESSORS = {"zlib": zlib.compress, "gzip": gzip.compress, "zstd": zstd.compress}
 
 
 def tag(name, inner="", /, **attributes):
@@ -25,12 +27,12 @@ def encode(rows, encoding):
         return "\n" + ",\n".join(",".join(map(str, row)) for row in gids) + "\n"
     if encoding == "xml":
         return "".join(f'<tile gid="{gid}"/>' if gid else "<tile/>" for gid in gids.flat)
-    pack = {"base64": bytes, "zlib": zlib.compress, "gzip": gzip.compress}[encoding]
+    pack = COMPRESSORS.get(encoding, bytes)
     return "\n   " + base64.b64encode(pack(gids.tobytes())).decode() + "\n  "
 
 
 def data(inner, encoding):
-    if encoding in ("zlib", "gzip"):
+    if encoding in COMPRESSORS:
         return tag("data", inner, encoding="base64", compression=encoding)
     return tag("data", inner) if encoding == "xml" else tag("data", inner, encoding=encoding)
 

@@ -17,7 +17,7 @@ WALLS = [
 ]
 TREES = [(21, 5), (36, 5), (35, 15), (4, 19), (13, 25), (5, 25), (35, 25), (14, 18), (26, 14)]
 
-Layer = NDArray[np.int64]
+type Layer = NDArray[np.int64]
 
 
 def layers() -> dict[str, Layer]:

@@ -10,7 +10,7 @@ from .palettes import BRICK, EARTH, MOSS, SLATE, STONE, Run
 from .raster import Field, Picture, Shape, chance, ease, noise, paint, relief, rough
 
 # Top, left, height and width of each stone, in pixels.
-Layout = list[tuple[int, int, int, int]]
+type Layout = list[tuple[int, int, int, int]]
 
 FLAG_SIZES = [(2, 2), (2, 3), (3, 2), (3, 3), (2, 2), (2, 4), (4, 2), (3, 4), (2, 3), (3, 2)]
 GAP_SIZES = [(2, 2), (1, 2), (2, 1), (1, 1)]
@@ -23,10 +23,10 @@ class Texture:
     start: NDArray[np.int64]
     steps: Field
 
-    def darker(self, steps: Field | float) -> "Texture":
+    def darker(self, steps: Field | float) -> Texture:
         return replace(self, steps=self.steps + steps)
 
-    def coat(self, where: NDArray[np.bool_], run: Run) -> "Texture":
+    def coat(self, where: NDArray[np.bool_], run: Run) -> Texture:
         return replace(self, start=np.where(where, run.start, self.start))
 
     def picture(self) -> Picture:

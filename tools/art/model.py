@@ -35,10 +35,10 @@ class Place:
     def __call__(self, forward: float = 0, right: float = 0, up: float = 0) -> Field:
         return np.asarray(self.origin + np.array([forward, right, up]) @ self.axes)
 
-    def moved(self, forward: float = 0, right: float = 0, up: float = 0) -> "Place":
+    def moved(self, forward: float = 0, right: float = 0, up: float = 0) -> Place:
         return Place(self(forward, right, up), self.axes)
 
-    def turned(self, yaw: float = 0, pitch: float = 0, roll: float = 0) -> "Place":
+    def turned(self, yaw: float = 0, pitch: float = 0, roll: float = 0) -> Place:
         """Turned right, then bowed forward, then tipped right, in degrees."""
         axes = self.axes.copy()
         for degrees, (a, b) in ((yaw, (0, 1)), (pitch, (2, 0)), (roll, (2, 1))):

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from .palettes import Run
 
-Field = NDArray[np.float64]
-Picture = NDArray[np.uint8]
+type Field = NDArray[np.float64]
+type Picture = NDArray[np.uint8]
 Shape = tuple[int, ...]
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from .model import Place
 from .raster import Field
 
-Point = tuple[float, float, float]
+type Point = tuple[float, float, float]
 SIDES = (-1, 1)
 
 

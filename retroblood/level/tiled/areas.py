@@ -25,8 +25,8 @@ from retroblood.level.tiled.placement import (
     tile_object_outline,
 )
 
-Rect = tuple[float, float, float, float]  # x, y, width, height
-Area = Tiles | Polygon | Repeated | Rect
+type Rect = tuple[float, float, float, float]  # x, y, width, height
+type Area = Tiles | Polygon | Repeated | Rect
 MOST_TILES_OF_A_TILE = 64 * 64
 _LINE_PIECE = 4  # segments
 _RIM_COST = 16  # a tile on an outline is worked out by the pixel, for each edge

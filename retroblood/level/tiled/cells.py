@@ -2,6 +2,7 @@
 
 import base64
 import zlib
+lazy from compression import zstd
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from retroblood.level.tiled.model import Gids
 
 _FARTHEST_CHUNK = 2**20
 _ZLIB_OR_GZIP = zlib.MAX_WBITS | 32
+_COMPRESSIONS = ("", "zlib", "gzip", "zstd")
 
 
 def read_cells(
@@ -67,7 +69,7 @@ def _listed(holder: Fields) -> Gids:
             line = " ".join(data.split()).rstrip(",")
             data = np.loadtxt([line], delimiter=",", comments=None, ndmin=1) if line else []
         values = np.asarray(data, np.float64)
-    except (ValueError, TypeError, OverflowError):
+    except ValueError, TypeError, OverflowError:
         raise holder.refuse("data", wanted) from None
     with np.errstate(invalid="ignore"):
         gids = values.astype(np.uint32)
@@ -78,20 +80,20 @@ def _listed(holder: Fields) -> Gids:
 
 def _unpack(holder: Fields, layer: Fields, count: int) -> Gids:
     compression = layer.text("compression")
-    if compression not in ("", "zlib", "gzip"):
+    if compression not in _COMPRESSIONS:
         raise layer.error(
             f"{compression[:40]!r} compression is not read; in Tiled's Map Properties, set Tile"
-            " Layer Format to CSV, or to Base64 (uncompressed, zlib or gzip)"
+            " Layer Format to CSV, or to Base64 (uncompressed, zlib, gzip or Zstandard)"
         )
-    text = "".join(holder.text("data").split())
+    text, is_zstd = "".join(holder.text("data").split()), compression == "zstd"
     try:
         data = base64.b64decode(text, validate=True)
         if compression:
             # Stopping one cell past the layer's size shows an excess without unpacking it.
-            inflater = zlib.decompressobj(_ZLIB_OR_GZIP)
+            inflater = zstd.ZstdDecompressor() if is_zstd else zlib.decompressobj(_ZLIB_OR_GZIP)
             data = inflater.decompress(data, 4 * count + 4)
             if len(data) <= 4 * count and not inflater.eof:
                 raise ValueError("it is cut short")
         return np.frombuffer(data, "<u4")
-    except (ValueError, zlib.error) as error:
+    except (ValueError, zlib.error, zstd.ZstdError) as error:
         raise holder.error(f"its {compression or 'base64'} data is damaged: {error}") from error

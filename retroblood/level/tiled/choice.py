@@ -10,7 +10,7 @@ from retroblood.level.tiled.model import Labels, MapObject, ObjectLayer, Tile, T
 from retroblood.level.tiled.names import COLLISION, COLLISION_SHAPES, PLATFORM, WALL, WATER
 from retroblood.level.tiled.placement import has_outline
 
-Test = Callable[[str], bool]
+type Test = Callable[[str], bool]
 
 
 @dataclass(frozen=True)

@@ -69,7 +69,7 @@ class Fields:
         value = self.values.get(key)
         try:
             return float(default if value is None else value)
-        except (TypeError, ValueError, OverflowError):
+        except TypeError, ValueError, OverflowError:
             return math.nan
 
     def pair(self, x: str, y: str, default: Pair = (0, 0)) -> Pair:
@@ -82,13 +82,13 @@ class Fields:
             raise self.refuse(key, "a file's name")
         return self.file.parent / name.replace("\\", "/")
 
-    def child(self, key: str) -> "Fields":
+    def child(self, key: str) -> Fields:
         value = self.values.get(key) or {}
         if not isinstance(value, dict):
             raise self.refuse(key, "an object")
         return Fields(value, self.file, f"{self.where}{key}: ")
 
-    def children(self, key: str, called: str) -> list["Fields"]:
+    def children(self, key: str, called: str) -> list[Fields]:
         values = self.values.get(key) or []
         if not isinstance(values, list) or not all(isinstance(each, dict) for each in values):
             raise self.refuse(key, "a list of objects")

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from retroblood.arrays import Array
 
-Pair = tuple[float, float]
-Points = Array
+type Pair = tuple[float, float]
+type Points = Array
 """Any array whose last axis is (x, y)."""
 
 ORIENTATIONS = ("orthogonal", "isometric", "staggered", "hexagonal")

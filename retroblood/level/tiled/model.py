@@ -17,8 +17,8 @@ FLIP_DIAGONAL = 0x2000_0000  # on a hexagonal map, a turn of 60 degrees
 TURN_120 = 0x1000_0000
 TILE_NUMBER = 0x0FFF_FFFF
 
-Gids = NDArray[np.uint32]
-Labels = tuple[str, ...]
+type Gids = NDArray[np.uint32]
+type Labels = tuple[str, ...]
 """What a thing can be called by: its name, class, true properties and `property=value` pairs."""
 
 
@@ -112,7 +112,7 @@ class ImageLayer:
     repeats: tuple[bool, bool]
 
 
-Layer = TileLayer | ObjectLayer | ImageLayer
+type Layer = TileLayer | ObjectLayer | ImageLayer
 
 
 @dataclass(frozen=True)

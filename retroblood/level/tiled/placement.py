@@ -26,7 +26,7 @@ class Outline:
     points: Points
     closed: bool = True
 
-    def moved(self, by: ArrayLike) -> "Outline":
+    def moved(self, by: ArrayLike) -> Outline:
         return Outline(self.points + np.asarray(by), self.closed)
 
 
@@ -50,7 +50,8 @@ def flips(gid: int, layout: Layout) -> Points:
     """The matrix for a gid's flags."""
     mirror = np.diag([-1.0 if gid & FLIP_X else 1.0, -1.0 if gid & FLIP_Y else 1.0])
     if layout.orientation == "hexagonal":
-        return _turn(60 * bool(gid & FLIP_DIAGONAL) + 120 * bool(gid & TURN_120)) @ mirror
+        turned: Points = _turn(60 * bool(gid & FLIP_DIAGONAL) + 120 * bool(gid & TURN_120)) @ mirror
+        return turned
     return mirror[:, ::-1] if gid & FLIP_DIAGONAL else mirror
 
 

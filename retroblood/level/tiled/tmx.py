@@ -4,7 +4,7 @@ from typing import Any
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-Document = dict[str, Any]
+type Document = dict[str, Any]
 
 _LAYER_TYPES = {
     "layer": "tilelayer",

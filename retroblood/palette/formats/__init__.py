@@ -1,6 +1,6 @@
 """Palette, table and light files. The content picks the reader, never the name."""
 
-from typing import TYPE_CHECKING
+lazy from PIL.Image import Image
 
 from retroblood.errors import BadValueError
 from retroblood.files import FilePath, naming, read_bytes
@@ -8,9 +8,6 @@ from retroblood.palette.formats import chunks, images, raw, text
 from retroblood.palette.formats.writers import write_palette
 from retroblood.palette.ranges import table_from_ranges
 from retroblood.palette.values import INDICES, Bytes
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
 
 __all__ = ["check_bits", "read_image", "read_lights", "read_palette", "read_table", "write_palette"]
 
@@ -57,7 +54,7 @@ def _parse_palette(data: bytes, bits: int | None) -> Bytes:
     return raw.parse_raw(data, bits)
 
 
-def read_image(path: FilePath) -> "Image":
+def read_image(path: FilePath) -> Image:
     data = read_bytes(path, _FILE_LIMIT)
     with naming(path):
         return images.open_image(data)

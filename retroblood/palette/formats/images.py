@@ -3,15 +3,12 @@
 import io
 import re
 import warnings
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from PIL import Image, UnidentifiedImageError
 
 from retroblood.errors import BadValueError
 from retroblood.palette.values import INDICES, Bytes
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
 
 _FORMATS = ("PNG", "GIF", "BMP", "PCX", "TIFF", "WEBP", "JPEG", "TGA")
 _MAGIC = re.compile(
@@ -27,9 +24,7 @@ def is_image(data: bytes) -> bool:
     return bool(_MAGIC.match(data) or pcx) or data.endswith(b"TRUEVISION-XFILE.\0")
 
 
-def open_image(data: bytes) -> "Image":
-    from PIL import Image, UnidentifiedImageError
-
+def open_image(data: bytes) -> Image.Image:
     try:
         with warnings.catch_warnings(action="ignore"):
             image = Image.open(io.BytesIO(data), formats=_FORMATS)

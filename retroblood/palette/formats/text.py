@@ -7,7 +7,7 @@ import numpy as np
 from retroblood.errors import BadValueError
 from retroblood.palette.values import Bytes
 
-Lines = list[tuple[int, str]]
+type Lines = list[tuple[int, str]]
 
 _LIMIT = 4 << 20
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ufffd]")

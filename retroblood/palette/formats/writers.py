@@ -3,6 +3,7 @@
 import io
 
 import numpy as np
+lazy from PIL import Image
 
 from retroblood.errors import BadValueError, unknown_name
 from retroblood.files import FilePath, as_path, write_bytes
@@ -36,8 +37,6 @@ def _hex(colors: Bytes) -> bytes:
 
 
 def _png(colors: Bytes) -> bytes:
-    from PIL import Image
-
     if len(colors) > INDICES:
         image = Image.fromarray(colors[None])
     else:

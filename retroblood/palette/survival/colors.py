@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from PIL import ImageColor
 
 from retroblood.errors import BadValueError
 from retroblood.palette import oklab
@@ -11,7 +12,7 @@ from retroblood.palette.oklab import Floats
 from retroblood.palette.runs import BLACK_LIGHTNESS
 from retroblood.palette.values import frozen_bytes
 
-Color = str | Sequence[int]
+type Color = str | Sequence[int]
 
 # The built-in kinds, which this room may not import. A test keeps the two alike.
 BLOOD_COLORS = {
@@ -31,8 +32,6 @@ _MUTED |= {"purple": "mauve", "magenta": "mauve"}
 def parse_color(color: Color) -> Floats:
     """A kind of blood, a CSS colour or an RGB triple, in OKLab."""
     if isinstance(color, str):
-        from PIL import ImageColor
-
         name = color.strip().lower()
         is_hex = len(name) == 6 and set(name) <= set("0123456789abcdef")
         try:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from retroblood.errors import BadTypeError, Error
 from retroblood.files import FilePath
@@ -13,12 +13,11 @@ from retroblood.palette.lights import LightTable
 from retroblood.palette.palette import Palette
 from retroblood.palette.translation import Translation
 
-Item = TypeVar("Item", Palette, Translation)
-PaletteSource = FilePath | Palette
-TableSource = FilePath | Translation
-Palettes = PaletteSource | Iterable[PaletteSource] | Mapping[str, PaletteSource]
-Tables = TableSource | Iterable[TableSource] | Mapping[str, TableSource]
-Progress = Callable[[int, int], None]
+type PaletteSource = FilePath | Palette
+type TableSource = FilePath | Translation
+type Palettes = PaletteSource | Iterable[PaletteSource] | Mapping[str, PaletteSource]
+type Tables = TableSource | Iterable[TableSource] | Mapping[str, TableSource]
+type Progress = Callable[[int, int], None]
 
 # In a folder, a file with one of the own endings must be readable. One with a shared ending may
 # be a palette, a table or lights instead. The rest are passed over.
@@ -40,7 +39,7 @@ class Unreadable:
 
 
 @dataclass
-class Batch(Generic[Item]):
+class Batch[Item: (Palette, Translation)]:
     items: dict[str, Item] = field(default_factory=dict)
     errors: list[Unreadable] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
@@ -53,7 +52,7 @@ def load_table(source: FilePath) -> Translation:
     return Translation.load(source)
 
 
-def gather(
+def gather[Item: (Palette, Translation)](
     sources: Palettes | Tables,
     kind: type[Item],
     load: Callable[[FilePath], Item],
@@ -86,7 +85,9 @@ def gather(
     return batch
 
 
-def _named(sources: Any, kind: type[Item]) -> list[tuple[str, FilePath | Item]]:
+def _named[Item: (Palette, Translation)](
+    sources: Any, kind: type[Item]
+) -> list[tuple[str, FilePath | Item]]:
     what = "palette" if kind is Palette else "table"
     if isinstance(sources, Mapping):
         named = [(str(name), source) for name, source in sources.items()]
@@ -119,13 +120,13 @@ def _search(source: FilePath) -> list[Path] | None:
     return sorted(path for path in paths if not path.is_dir())
 
 
-def _may_be(path: Path, kind: type[Item]) -> bool:
+def _may_be[Item: (Palette, Translation)](path: Path, kind: type[Item]) -> bool:
     ending = path.suffix.lower()
     is_prose = path.name.lower().startswith(_PROSE_NAMES)
     return ending in _OWN_ENDINGS[kind] or (ending in _SHARED_ENDINGS and not is_prose)
 
 
-def _is_another_kind(path: Path, kind: type[Item]) -> bool:
+def _is_another_kind[Item: (Palette, Translation)](path: Path, kind: type[Item]) -> bool:
     if path.suffix.lower() not in _SHARED_ENDINGS:
         return False
     for other in (Palette, Translation, LightTable):

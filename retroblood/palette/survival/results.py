@@ -9,6 +9,7 @@ from retroblood.palette.palette import Palette
 from retroblood.palette.survival.inputs import Unreadable
 from retroblood.palette.survival.trial import Mask
 from retroblood.palette.translation import Translation
+lazy from retroblood.palette.survival.report import write_report
 
 
 @dataclass(frozen=True)
@@ -84,8 +85,6 @@ class Survival:
 
     def save_report(self, path: FilePath) -> None:
         """Write a self-contained page (`.html`) or a picture (`.png`)."""
-        from retroblood.palette.survival.report import write_report
-
         write_report(self, path)
 
     def as_dict(self) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from retroblood.palette.survival.colors import DARK, is_shade_of
 from retroblood.palette.translation import Translation
 from retroblood.palette.values import INDICES, Bytes
 
-Mask = NDArray[np.bool_]
+type Mask = NDArray[np.bool_]
 
 _SHADED = 0.12  # a ramp spans at least this much lightness
 _GLINT = 0.9  # a lighter shade has no hue to speak of

@@ -8,7 +8,7 @@ import numpy as np
 from retroblood.arrays import Array, scramble
 from retroblood.render.grades import CORE, GLINT
 
-Point = Any  # complex: x + iy, as a number or an array [shape, stroke]
+type Point = Any  # complex: x + iy, as a number or an array [shape, stroke]
 
 
 class Strokes(NamedTuple):
