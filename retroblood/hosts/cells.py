@@ -34,6 +34,10 @@ class Cells:
         self._rows = field.box.height // self._height + 2
         shape = self._columns * self._rows, self._height, self._width
         self._floors, self._blood = np.empty(shape, np.uint32), np.empty(shape, np.uint32)
+        width, area = self._width, self._width * self._height
+        u, x = np.divmod(np.arange(self._columns * width), width)
+        v, y = np.divmod(np.arange(self._rows * self._height), self._height)
+        self._offsets = u * area + x, v * self._columns * area + y * width  # in a stack
         self._shader: Shader | None = None
         self._shaded_on: dict[Cell, Images] = {}
 
@@ -61,18 +65,16 @@ class Cells:
 
     def _locate(self, x: Array, y: Array) -> tuple[Array, set[Cell]]:
         """Where some pixels lie in the stacks, and the cells that they are in."""
-        width, height = self._width, self._height
-        u, v = x // width, y // height
-        left, top = int(u.min()), int(v.min())
-        places = v - v // self._rows * self._rows
-        places *= self._columns
-        places += u - u // self._columns * self._columns
+        columns, rows = self._columns, self._rows
+        left, top = int(x.min()) // self._width, int(y.min()) // self._height
+        across, down = self._offsets
+        spots = across.take(x - left // columns * len(across), mode="wrap")
+        spots += down.take(y - top // rows * len(down), mode="wrap")
         used = np.zeros(len(self._blood), bool)
-        used[places] = True
-        rows, columns = np.divmod(used.nonzero()[0], self._columns)
-        columns, rows = (columns - left) % self._columns + left, (rows - top) % self._rows + top
-        spots = (places * height + y - v * height) * width + x - u * width
-        return spots, set(zip(columns.tolist(), rows.tolist(), strict=True))
+        used[spots // (self._width * self._height)] = True
+        v, u = np.divmod(used.nonzero()[0], columns)
+        u, v = (u - left) % columns + left, (v - top) % rows + top
+        return spots, set(zip(u.tolist(), v.tolist(), strict=True))
 
     def _paint(self, news: News, shader: Shader) -> set[Cell]:
         gone = news.codes == 0

@@ -43,6 +43,7 @@ class Faces:
         self._revision = self._terrain.revision
         self._page_numbers: dict[tuple[int, int], int] = {}
         self._spare: list[int] = []
+        self._twins: dict[tuple[object, ...], int] = {}  # a page for each arrangement of tiles
         self._pages = np.full((1, _PAGE, _PAGE), GROUND, _FACE)  # all plain floor shares one
         self._page_count = 1
         self._keys, self._starts = np.full((2, _ENTRIES), _NO_KEY)
@@ -53,14 +54,14 @@ class Faces:
                 if number := self._page_numbers.pop((column, row)):
                     self._spare.append(number)
                 self._keys[(row * _ROW + column) % _ENTRIES] = _NO_KEY
-        self._revision = self._terrain.revision
+        self._revision, self._twins = self._terrain.revision, {}
 
     def shown_by(self, terrain: Box) -> Box:
         """The pixels whose faces depend on a box of the terrain."""
         return terrain._replace(top=terrain.top - self._height)
 
     def __getstate__(self) -> dict[str, Any]:
-        caches = ("_page_numbers", "_pages", "_keys", "_starts")
+        caches = ("_page_numbers", "_twins", "_pages", "_keys", "_starts")
         return self.__dict__ | dict.fromkeys(caches) | {"_revision": -1}
 
     @property
@@ -134,8 +135,17 @@ class Faces:
         number = self._spare.pop() if self._spare else self._page_count
         self._page_count = max(self._page_count, number + 1)
         self._pages = grown(self._pages, self._page_count)
-        self._pages[number] = self._look(box)
+        twin = self._twins.setdefault(self._arrangement_of(box), number)
+        self._pages[number] = self._look(box) if twin == number else self._pages[twin]
         return number
+
+    def _arrangement_of(self, box: Box) -> tuple[object, ...]:
+        """All that a page's faces depend on, wherever it lies."""
+        left, top, right, bottom = box
+        projection = self._terrain.projection
+        tiles = projection.tiles_under(Box(left, top, right, bottom + self._height))
+        x, y = projection.pixel_of(tiles.left, tiles.top)
+        return left - x, top - y, self._terrain.cells_in(tiles).tobytes()
 
     def _look(self, box: Box) -> Array:
         """A pixel shows the nearest wall that stands up to `wall_height` below it on the map."""

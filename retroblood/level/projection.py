@@ -2,13 +2,15 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
 from retroblood.arrays import Array
 from retroblood.box import Box
+
+_PATTERN_STEP = 128  # pixels
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,17 @@ class Projection:
         area, to_u, to_v = self._diamond
         across, down = x * height, y * width
         return (down + to_u + across) // area, (down + to_v - across) // area
+
+    def diamonds_in(self, pixels: Box, pitch: int) -> Array:
+        """`v * pitch + u` for each isometric pixel of a box, cut from a pattern that repeats."""
+        left, top, right, bottom = pixels
+        across, x = divmod(left - self.origin_x, self.tile_width)
+        down, y = divmod(top - self.origin_y, self.tile_height)
+        u, v = down + across, down - across
+        width, height = right - left, bottom - top
+        pattern = _numbered(self, pitch, -(-max(width, height) // _PATTERN_STEP) * _PATTERN_STEP)
+        numbers: Array = pattern[y : y + height, x : x + width] + (v * pitch + u)
+        return numbers
 
     def tile_spans(self, x: Array, y: Array) -> tuple[Array, Array]:
         """The outermost tiles of boxes. All are [2, box], for its two ends in either order."""
@@ -90,3 +103,12 @@ class Projection:
         left, right = self.pixel_of(first_u, end_v)[0], self.pixel_of(end_u, first_v)[0]
         top, bottom = self.pixel_of(first_u, first_v)[1], self.pixel_of(end_u, end_v)[1]
         return Box.around(left, top, right, bottom)
+
+
+@lru_cache(maxsize=4)
+def _numbered(projection: Projection, pitch: int, side: int) -> Array:
+    x = np.arange(side + projection.tile_width) + projection.origin_x
+    y = np.arange(side + projection.tile_height) + projection.origin_y
+    u, v = projection.tile_of(x, y[:, None])
+    numbers: Array = v * pitch + u
+    return numbers

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -179,16 +180,17 @@ def may_hide(terrain: Terrain, x: Array, y: Array, reach: Array) -> list[int]:
 
 def _is_convex(terrain: Terrain, u0: int, u1: int, v0: int, v1: int) -> bool:
     """Whether a range of tiles has none with detail, and its open ones make a rectangle."""
-    columns, rows, count = set(), set(), 0
-    for v in range(min(v0, v1), max(v0, v1) + 1):
-        for u in range(min(u0, u1), max(u0, u1) + 1):
-            if (cell := terrain.cell(u, v)) >= DETAILED:
-                return False
-            if not cell & WALL:
-                columns.add(u)
-                rows.add(v)
-                count += 1
-    return not count or count == (max(columns) - min(columns) + 1) * (max(rows) - min(rows) + 1)
+    cells = terrain.cells_in(Box(min(u0, u1), min(v0, v1), max(u0, u1) + 1, max(v0, v1) + 1))
+    return _open_ones_make_a_rectangle(cells.tobytes(), cells.shape)
+
+
+@lru_cache(maxsize=2048)  # a level repeats a few arrangements of tiles
+def _open_ones_make_a_rectangle(data: bytes, shape: tuple[int, ...]) -> bool:
+    cells = np.frombuffer(data, np.uint32).reshape(shape)
+    is_open = cells & WALL == 0
+    filled = is_open.any(0).nonzero()[0], is_open.any(1).nonzero()[0]
+    area = math.prod(int(line[-1] - line[0]) + 1 if len(line) else 0 for line in filled)
+    return bool(cells.max() < DETAILED and area == np.count_nonzero(is_open))
 
 
 def reach_down(terrain: Terrain, x: float, y: float, limit: float, flags: int) -> int | None:

@@ -18,6 +18,7 @@ DETAILED = 16  # a cell of this or more names a pattern with flags for each pixe
 _BATCH_PIXELS = 1 << 20
 _SMALL_SHAPE_TILES = 16
 _FEW_TILES = 32  # which are quicker to copy one by one than to look up by the pixel
+_SMALL_BOX = 384  # pixels a side
 _MOST_CHANGES = 64  # that are told apart
 type Covers = Callable[[Array, Array], Array]
 
@@ -52,6 +53,13 @@ class Terrain:
         cells: Array = self._padded.take(index, mode="clip")
         return cells
 
+    def cells_in(self, tiles: Box) -> Array:
+        """The cells of a range of tiles, on the level or off it, [v, u]."""
+        left, top, right, bottom = tiles
+        if self.tiles.encloses(tiles):
+            return self._padded[top + 1 : bottom + 1, left + 1 : right + 1]
+        return self.cells_at(np.arange(left, right), np.arange(top, bottom)[:, None])
+
     def at(self, x: Array, y: Array) -> Array:
         """The flags of whole pixels, given as int64 arrays that broadcast together."""
         u, v = self.projection.tile_of(x, y)
@@ -85,6 +93,12 @@ class Terrain:
         """The flags of a box of pixels, uint8 [y, x]."""
         projection, (left, top, right, bottom) = self.projection, box
         width, height = projection.frame_size
+        if projection.isometric and box.area > 0 and max(box.width, box.height) <= _SMALL_BOX:
+            tiles = projection.tiles_under(box)
+            if self.tiles.encloses(tiles) and self.cells_in(tiles).max() < DETAILED:
+                pitch = self.tiles.right + 2
+                cells = self._padded.ravel()[pitch + 1 :].take(projection.diamonds_in(box, pitch))
+                return cells.astype(np.uint8)
         if projection.isometric or box.area > _FEW_TILES * width * height:
             return self.at(np.arange(left, right), np.arange(top, bottom)[:, None]).astype(np.uint8)
         flags = np.zeros((bottom - top, right - left), np.uint8)

@@ -8,6 +8,7 @@ import numpy as np
 
 from retroblood.arrays import Array
 from retroblood.box import Box
+from retroblood.level.memos import PAGE_BITS
 from retroblood.level.rays import paths_from_origin
 from retroblood.level.spans import flags_where, span
 from retroblood.level.terrain import ABSORB, WALL
@@ -16,6 +17,7 @@ from retroblood.store.puddles import Splash
 
 _BARRIERS = WALL | ABSORB
 _UNBARRED = flags_where(lambda flags: not flags & _BARRIERS)
+_MOST_PIXELS, _MOST_ON_A_PAGE = 1 << 24, 4  # of the sights that the terrain keeps
 _SHADOW_RAYS = 64
 _SECTORS = np.exp(1j * math.tau * np.arange(_SHADOW_RAYS) / _SHADOW_RAYS)
 _NEXT_RAYS = np.roll(np.arange(_SHADOW_RAYS), -1)
@@ -33,6 +35,9 @@ class Sights:
     def __init__(self, raster: Raster, shape: tuple[int, ...]) -> None:
         self._raster, self._level, self._shape = raster, raster.store.level, shape
         self.known: dict[tuple[int, int], _Sight] = {}  # by where the splash is
+        (rows, columns), grain = shape, raster.grain
+        reach = (columns // 2 + 4) * grain, (rows // 2 + 4) * grain
+        self._memo = (Sights, grain), reach, _MOST_PIXELS // (rows * columns * _MOST_ON_A_PAGE) + 1
 
     def may_be_cut(self, splashes: Box) -> bool:
         """False only if `of` has None for every splash in a box of map pixels."""
@@ -45,10 +50,20 @@ class Sights:
         if (place := splash[:2]) not in self.known:
             art = self._round(splash)
             fenced = self._is_fenced(box := self._raster.map_under_art(art))
-            look = _along_ledge if self._level.view == "side" else _in_sight
-            seen = look(self._raster, splash, art) if fenced else None
-            self.known[place] = _Sight(box, fenced, seen)
+            self.known[place] = _Sight(box, fenced, self._look(splash, art) if fenced else None)
         return self.known[place].seen
+
+    def _look(self, splash: Splash, art: Box) -> Array | None:
+        """The terrain keeps the answers, so a camera that comes back finds them."""
+        x, y = splash[:2]
+        page = self._level.terrain.memos.paged(*self._memo)[x >> PAGE_BITS, y >> PAGE_BITS]
+        if (x, y) not in page:
+            if len(page) == _MOST_ON_A_PAGE:
+                del page[next(iter(page))]
+            look = _along_ledge if self._level.view == "side" else _in_sight
+            page[x, y] = look(self._raster, splash, art)
+        seen: Array | None = page[x, y]
+        return seen
 
     def forget_near(self, changed: Box) -> list[Splash]:
         """Walls have changed in a box. Returns the splashes whose sights may have too."""

@@ -94,9 +94,10 @@ class Marks:
         if rows is None:
             return np.flatnonzero(self._order >= MAX_WIDTH)
         span = self.width * self._lists
-        slots = rows[:, None] * span + counting(span)
-        live: Array = slots[self._order.take(slots) >= MAX_WIDTH]
-        return live
+        live = self._order.reshape(-1, span).take(rows, 0) >= MAX_WIDTH
+        slots: Array = live.ravel().nonzero()[0]
+        slots += ((rows - counting(len(rows))) * span).take(slots // span)
+        return slots
 
     def read(self, slot: int) -> list[int] | None:
         """The mark that is now in a slot, if any is."""

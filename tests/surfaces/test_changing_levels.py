@@ -127,6 +127,19 @@ def test_what_is_kept_through_a_change_of_walls_is_what_would_be_made_afresh(
             assert drawn == pictures(loaded(saved(blood), level, **options))
 
 
+@pytest.mark.parametrize("pixel_size", [1, 3])
+@pytest.mark.parametrize("gap", [4, 12, 20])
+def test_a_pool_reaches_past_a_thin_wall_that_has_gone(gap, pixel_size):
+    fence, config = (207 + gap, 100, 1, 200), rb.Config(pixel_size=pixel_size)
+    blood = rb.Blood(rb.Level((16, 12), 32, walls=[fence, (190, 222, 1, 1)]), config=config, seed=1)
+    blood.splat((207, 207), volume=1500)
+    fenced = stored(picture(blood))
+    blood.level.remove_walls([fence])
+    level = pickle.loads(pickle.dumps(blood.level))
+    assert stored(picture(blood)) == stored(picture(loaded(saved(blood), level, config=config)))
+    assert stored(picture(blood)) != fenced
+
+
 def test_setting_all_the_walls_again_changes_only_those_that_differ():
     walls = [(0, 0, 512, 32), (100, 100, 8, 200), (256, 64, 32, 32), (448, 320, 32, 32)]
     level = rb.Level((16, 12), 32, walls=walls)

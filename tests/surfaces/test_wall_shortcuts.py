@@ -180,6 +180,21 @@ def test_faces_are_the_same_for_pixels_far_apart_as_for_each_alone():
         assert alone.faces.at(x[i : i + 1], y[i : i + 1]) == found[i]
 
 
+@from_above
+@pytest.mark.parametrize("tile", [(32, 32), (48, 24), (45, 27)])
+def test_faces_among_repeated_tiles_are_those_of_each_place_alone(view, tile):
+    v, u = np.indices((24, 24))
+    level = rb.Level.from_grid((u + v // 2) % 3 == 0, tile, view=view, wall_height=20)
+    for _ in range(2):
+        x, y = scattered(level, 300)
+        found = level.faces.at(x, y)
+        assert len(set(found.tolist())) > 10
+        for i in range(len(x)):
+            alone = faces.Faces(level.terrain, False, 20, True)
+            assert alone.at(x[i : i + 1], y[i : i + 1]) == found[i]
+        level.remove_walls(rb.Tiles(np.ones((9, 24))))
+
+
 def test_a_hit_joins_the_blot_that_covers_it_best():
     level = rb.Level((16, 12), 32, view="side", back_wall=True)
     store, dice = (
