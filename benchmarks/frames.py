@@ -213,8 +213,9 @@ def start():
         report(f"first Blood, {view}, {tile}-pixel tiles", made, "ms")
     for kills in (10, 1000):
         blood, file = _bleed_off_screen(Stage(HD, span=8), kills).blood, io.BytesIO()
-        report(f"save {kills} kills", milliseconds(blood.save, file), "ms")
+        blood.save(file)
         data = file.getvalue()
+        report(f"save {kills} kills", best_of(3, lambda b=blood: b.save(io.BytesIO())), "ms")
         report(
             f"load {kills} kills", best_of(3, lambda b=blood, d=data: b.load(io.BytesIO(d))), "ms"
         )
