@@ -152,7 +152,8 @@ REFUSED = {
     "1,024 layers": map_text("<objectgroup/>" * 2000),
     "holds a 'tileset', where a Tiled map": tileset(),
     "line 3": map_text(layer("walls"))[:160].rpartition("<")[0] + "\n<",
-    "not a Tiled map": "",
+    "the file is empty": "",
+    "not a Tiled map": "1,1,0\n0,1,1\n",
     "width is missing": '{"name": "something else"}',
 }
 

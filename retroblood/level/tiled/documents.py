@@ -54,6 +54,8 @@ class Documents:
         if self._bytes > MOST_BYTES:
             raise BadValueError(f"{path}: the map's files pass the limit of {MOST_BYTES:,} bytes")
         first = data.lstrip(_BEFORE_CONTENT)[:1]
+        if not first:
+            raise BadValueError(f"{path}: the file is empty")
         if first not in (b"<", b"{"):
             raise BadValueError(f"{path}: not a Tiled {kind}: it must be Tiled's XML or JSON")
         try:
