@@ -28,7 +28,7 @@ def run_starts(values: Array) -> Array:
 
 
 def distinct(values: Array) -> Array:
-    """Like `unique`, but many times quicker where neighbours are mostly equal."""
+    """Like `unique`, which is many times slower and imports `numpy.ma` on its first call."""
     values = np.sort(values.take(run_starts(values)))
     return values.take(run_starts(values))
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from retroblood import checks
-from retroblood.arrays import Array
+from retroblood.arrays import Array, distinct
 from retroblood.box import Box
 from retroblood.motion import drops as air
 from retroblood.motion.anchors import Anchor
@@ -160,7 +160,7 @@ def catch(store: Store, carriers: list[Carrier], drops: air.Drops) -> Array:
     caught = (owner >= 0).nonzero()[0]
     hit = start[:, caught]
     hit[:3] += (end[:3, caught] - hit[:3]) * first[caught]
-    for index in np.unique(owner[caught]).tolist():
+    for index in distinct(owner[caught]).tolist():
         _stain(store, carriers[index], hit[:, owner[caught] == index])
     drops.outcome[caught] = air.CAUGHT
     return hit

@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from retroblood.arrays import distinct
 from retroblood.errors import BadTypeError, BadValueError
 from retroblood.files import FilePath, write_bytes
 from retroblood.palette import formats
@@ -71,7 +72,7 @@ class LightTable(Value):
     def dimming(self) -> range:
         """The rows from full brightness to the darkest. Rows brighter than full are left out."""
         last = len(self.rows) - 1
-        shades = [len(np.unique(self.rows[row])) for row in (0, last)]
+        shades = [len(distinct(self.rows[row])) for row in (0, last)]
         upside_down = self.bright_row > last / 2 and shades[0] < shades[1]
         return range(self.bright_row, -1, -1) if upside_down else range(self.bright_row, last + 1)
 

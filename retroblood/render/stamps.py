@@ -89,7 +89,7 @@ class Stamps:
 
     def _make(self, missing: Array) -> None:
         families = shapes.family_of(missing)
-        for family in np.unique(families).tolist():
+        for family in distinct(families).tolist():
             batch = missing[families == family]
             down = self._rise if family in UPRIGHT else self._down
             strokes = [self._spread(s, len(batch)) for s in strokes_of(family, batch)]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from retroblood.arrays import distinct
 from retroblood.sprites import death_cuts as cuts
 from retroblood.sprites.death_cuts import HEAD, Anatomy, Labels
 from retroblood.sprites.death_pieces import Collapse, Piece, Place, Points, Pose, Times, Tumble
@@ -73,7 +74,7 @@ class Scene:
 
     def cut(self, labels: Labels) -> dict[int, Points]:
         self.labels = labels
-        return {int(n): self.grid[labels == n] for n in np.unique(labels[labels >= 0])}
+        return {int(n): self.grid[labels == n] for n in distinct(labels[labels >= 0])}
 
     def ground(self, spot: complex) -> complex:
         """A spot on the floor, in body sizes from the feet, as the camera sees it."""

@@ -7,6 +7,7 @@ import pygame
 from numpy.typing import NDArray
 
 from retroblood import checks
+from retroblood.arrays import distinct
 from retroblood.errors import BadValueError
 
 MAX_SURFACE_PIXELS = 2048 * 2048
@@ -57,7 +58,7 @@ class Figure:
             return 0
         if self._key is not None and self._key not in inks:
             return self._key
-        taken = {*np.unique(self.values[self.mask]).tolist(), *inks.tolist()}
+        taken = {*distinct(self.values[self.mask]).tolist(), *inks.tolist()}
         spares = (
             range(256)
             if self.indexed

@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 import numpy as np
 
-from retroblood.arrays import Array
+from retroblood.arrays import Array, distinct
 from retroblood.config import Kind
 from retroblood.errors import BadValueError
 from retroblood.level import Level
@@ -176,7 +176,7 @@ def _restore_tiles(store: Store, table: Array) -> None:
     require("tiles", level.terrain.tiles.holds(u, v).all())
     table[2:4] += level.projection.frame_of(u, v)
     require("tiles", np.array_equal(require_on_level("tiles", level, x, y), (u, v)))
-    require("tiles", len(np.unique(v << 16 | u)) == len(u) and within(amount, 1, FULL))
+    require("tiles", len(distinct(v << 16 | u)) == len(u) and within(amount, 1, FULL))
     _require_dates("tiles", store, kind, birth, fed)
     require("tiles", within((amount - lag_amount)[shown != 0], VISIBLE, FULL))
     require("tiles", within((birth & SHOWN_BIRTH) - lag_birth, -64, store.clock.now))

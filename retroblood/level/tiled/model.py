@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from retroblood.arrays import distinct
 from retroblood.level.tiled.layout import Layout, Pair
 
 # A gid is a tile's number, with these flags in its top bits.
@@ -91,9 +92,7 @@ class TileLayer:
     @cached_property
     def used(self) -> list[int]:
         """Each gid that occurs, but for 0, the empty cell."""
-        flat = self.gids.ravel()
-        changes = flat[1:][flat[1:] != flat[:-1]]  # maps are mostly runs, so this leaves few
-        return [gid for gid in np.union1d(flat[:1], changes).tolist() if gid]
+        return [gid for gid in distinct(self.gids.ravel()).tolist() if gid]
 
 
 @dataclass(frozen=True, eq=False)
