@@ -4,7 +4,7 @@ import numpy as np
 from numpy import ndarray
 
 from retroblood import checks
-from retroblood.arrays import Array, distinct
+from retroblood.arrays import Array
 from retroblood.box import Box
 from retroblood.checks import PointLike
 from retroblood.render.frame import Frame
@@ -35,7 +35,8 @@ class Inks:
         np.putmask(shaded, self._has(floor), floor)
         drawn = shaded[shaded != floor]
         if np.count_nonzero(self._has(drawn)) < len(drawn):
-            self._inks = distinct(np.concatenate([self._inks, drawn]))
+            # `distinct` cannot compare 24-bit pixels. Asking for counts avoids `numpy.ma`.
+            self._inks = np.unique(np.concatenate([self._inks, drawn]), return_counts=True)[0]
 
     def _has(self, values: Array) -> Array:
         if not len(self._inks):
