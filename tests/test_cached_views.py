@@ -152,6 +152,22 @@ def test_a_camera_that_zooms_shows_what_a_new_one_would(view, way):
             assert np.array_equal(shot(draw, scale), shot(draw_with(reloaded(blood)), scale))
 
 
+@pytest.mark.parametrize("scale", [0.6, 0.9, 0.4, (1, 0.7), (0.7, 1.2)])
+def test_a_camera_that_is_zoomed_out_follows_marks_as_they_come_and_go(scale):
+    blood = rb.Blood(rb.Level((40, 40), 32), config=rb.Config(block_marks=20), seed=1)
+    for step in range(16):
+        camera = 200 + 45 * abs(step - 9), 200 + 40 * step
+        for offset in (20, 20), (170, 130), (330, 260):
+            blood.spray(np.add(camera, offset), None, count=80)
+        blood.update(0.25)
+        kept, new = (
+            stored(drawn_flat(each, "32", (120, 90), camera, scale=scale))
+            for each in (blood, reloaded(blood))
+        )
+        assert kept == new
+    assert kept != stored(flat("32", (120, 90)))
+
+
 def test_a_zoom_step_keeps_its_artwork(monkeypatch):
     blood, surface = rooms.fight(rb.Blood(rooms.room(), seed=1)), rooms.floor((190, 160))
     blood.draw_stains(surface)

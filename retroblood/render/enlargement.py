@@ -5,10 +5,12 @@ import numpy as np
 from retroblood.arrays import Array, batches, counting, distinct, ragged
 from retroblood.box import NOWHERE, Box
 from retroblood.render.artwork import Artwork, Items
+from retroblood.render.layers import Laid
 from retroblood.render.raster import Lens, sampled
 from retroblood.render.strips import BATCH, STRIP, STRIP_BITS, Strips, any_lane, as_items, widened
 
 _WIDTH_STEP = 256  # art pixels: each width of an artwork needs its own table of stamps
+_UNSHOWN = -1 << 40  # a spot that stays negative whatever is added
 
 
 class Enlargement:
@@ -19,6 +21,7 @@ class Enlargement:
 
     def __init__(self, lens: Lens, artwork: Artwork) -> None:
         self._lens, self._artwork = lens, artwork
+        self._shrinks = max(lens.zoom) <= 1  # so that no art pixel shows twice
         self.touched: list[Array] = []
 
     def start(self, box: Box, window: Box) -> None:
@@ -32,7 +35,9 @@ class Enlargement:
         artwork, old = self._artwork, self._window
         self.strips.forget_claims()
         artwork.advance(*(self._art if window is old else self._art_for(box, window)))
-        changed = [*artwork.touched, artwork.swapped.slots] if artwork.swapped else artwork.touched
+        changed, swapped = artwork.touched, artwork.swapped
+        if swapped and not self._shrinks:
+            changed, swapped = [*changed, swapped.slots], None
         if window is not old:
             if box != self.strips.box:
                 self.strips.move(box, old.overlap(window))
@@ -40,6 +45,8 @@ class Enlargement:
             exposed = map(self._lens.art_sampled_by, window.without(old))
             changed = [*changed, *map(artwork.strips.slots_in, exposed)]
         self._sample(changed)
+        if swapped:
+            self._copy_pixels(swapped)
 
     def keys(self, index: Array, items: Items) -> Array:
         keys: Array = items(self.strips.planes["keys"]).take(index, mode="wrap")
@@ -64,7 +71,13 @@ class Enlargement:
         self._widths = x[:, 0].searchsorted(lefts + STRIP) - self._firsts
         tops = y.searchsorted(np.arange(art.height + 1))
         self._heights = np.diff(tops)
-        self._starts = self.strips.spots_of(window.left, tops + window.top) >> STRIP_BITS
+        starts = self.strips.spots_of(window.left, tops + window.top)
+        self._starts = starts >> STRIP_BITS
+        if self._shrinks:
+            # An art pixel's spot is its row's entry plus its column's. Slot 0 lies in row -1.
+            self._row_spots = np.where(np.append(self._heights, 0), starts, _UNSHOWN)
+            self._column_spots = np.full(art.width, _UNSHOWN)
+            self._column_spots[x.ravel()] = np.arange(x.size)
 
     def _sample(self, changed: list[Array]) -> None:
         """Redo the strips that show some of the artwork's slots."""
@@ -94,4 +107,19 @@ class Enlargement:
         wanted = (any_lane(keys.astype(bool)).take(source) | strips.are_in_use(places)).nonzero()[0]
         slots = strips.slots_at(places.take(wanted), distinct=True)
         as_items(strips.planes["keys"]).put(slots, as_items(keys).take(source.take(wanted)))
+        self.touched.append(slots)
+
+    def _copy_pixels(self, changed: Laid) -> None:
+        """Most pixels of a shrunk artwork do not show, so this beats redoing their strips."""
+        art = self._artwork.strips
+        places = art.planes["place"].take(changed.slots)
+        rows = places // art.columns
+        columns = (places - rows * art.columns << STRIP_BITS) + (changed.cells & STRIP - 1)
+        spots = self._row_spots.take(rows) + self._column_spots.take(columns)
+        shown = (spots >= 0).nonzero()[0]
+        spots = spots.take(shown)
+        slots = self.strips.slots_at(spots >> STRIP_BITS)
+        cells = spots & STRIP - 1 | slots << STRIP_BITS
+        keys = self._artwork.keys(changed.cells.take(shown), np.ndarray.ravel)
+        self.strips.planes["keys"].ravel()[cells] = keys
         self.touched.append(slots)
