@@ -9,6 +9,7 @@ import os
 import subprocess
 import sys
 from functools import partial
+from itertools import product
 from types import SimpleNamespace
 
 import numpy as np
@@ -16,6 +17,8 @@ from stages import DT, SPRAYS_A_FRAME, Circles, Stage, pygame
 from timing import best_of, milliseconds
 
 HD = (1280, 720)
+DROPS = {"settled": 0, "fight": 300, "brawl": 2000, "storm": 10_000}
+SPRAYS = {load: SPRAYS_A_FRAME * drops / 300 for load, drops in DROPS.items()}
 VIEWS = {
     "8-bit, light by tile": {"depth": 8, "light": "light"},
     "8-bit, light by pixel": {"depth": 8, "light": "pixel_light"},
@@ -45,8 +48,7 @@ def report(name, value, unit, ratio=None, limit=None):
 
 def loads():
     print("Whole frames at 1280x720, and how many times quicker they are than flat circles")
-    for name, drops in (("settled", 0), ("fight", 300), ("brawl", 2000), ("storm", 10_000)):
-        sprays = SPRAYS_A_FRAME * drops / 300
+    for name, sprays in SPRAYS.items():
         for way in ("backdrop", "draw_stains"):
             stage = Stage(HD).soak()
             stage = stage.use_backdrop() if way == "backdrop" else stage
@@ -55,10 +57,11 @@ def loads():
 
 
 def views():
-    for size in ((640, 360), (1920, 1080)):
-        print(f"A fight at {size[0]}x{size[1]}, and its ratio to top-down draw_stains")
+    for load, size in product(("fight", "storm"), ((640, 360), (1920, 1080))):
+        print(f"A {load} at {size[0]}x{size[1]}, and its ratio to top-down draw_stains")
         for name, options in VIEWS.items():
-            plain, other = means(Stage(size).soak().frame, Stage(size, **options).soak().frame)
+            stages = Stage(size).soak(), Stage(size, **options).soak()
+            plain, other = means(*(partial(stage.frame, SPRAYS[load]) for stage in stages))
             report(name, other, "ms", other / plain, 2)
 
 
