@@ -168,6 +168,12 @@ def test_a_bad_file_is_refused_with_its_name_and_the_cause(tmp_path, message):
     assert message in str(refusal.value)
 
 
+def test_only_a_zstandard_layer_needs_a_python_that_was_built_with_it(tmp_path, monkeypatch):
+    monkeypatch.setattr("retroblood.level.tiled.cells.zstd", None)
+    with pytest.raises(BadValueError, match="zlib data is damaged"):
+        level_of(tmp_path, tag("layer", data(zeros(48, "zstd"), "zlib")))
+
+
 def test_missing_files_are_named(tmp_path):
     with pytest.raises(FileError, match=r"nowhere\.tmx"):
         read_tiled(tmp_path / "nowhere.tmx")

@@ -86,6 +86,7 @@ def _unpack(holder: Fields, layer: Fields, count: int) -> Gids:
             " Layer Format to CSV, or to Base64 (uncompressed, zlib, gzip or Zstandard)"
         )
     text, is_zstd = "".join(holder.text("data").split()), compression == "zstd"
+    damage = zstd.ZstdError if is_zstd else zlib.error  # some Pythons are built without zstd
     try:
         data = base64.b64decode(text, validate=True)
         if compression:
@@ -95,5 +96,5 @@ def _unpack(holder: Fields, layer: Fields, count: int) -> Gids:
             if len(data) <= 4 * count and not inflater.eof:
                 raise ValueError("it is cut short")
         return np.frombuffer(data, "<u4")
-    except (ValueError, zlib.error, zstd.ZstdError) as error:
+    except (ValueError, damage) as error:
         raise holder.error(f"its {compression or 'base64'} data is damaged: {error}") from error
