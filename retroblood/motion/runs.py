@@ -269,10 +269,10 @@ class Runs:
             return
         flags = self._store.level.terrain.at_pixel
         y += int(min(self._room_below(place, side), most))
-        if flags(x + side, y) & WALL:
-            self._gather(x + side, y - 1, kind, units)
-        elif flags(x + side, y) & ABSORB:
+        if flags(x + side, y) & ABSORB:
             self._store.ledger.absorbed += units
+        elif flags(x + side, y) & WALL:
+            self._gather(x + side, y - 1, kind, units)
         else:
             self.hang(x + side * bool(flags(x, y) & WALL), y, kind, units)
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pygame
 import pytest
+from arena import reloaded
 from playing import balances, play
 from surface_scenes import UP, blood_on, cave, stained
 
@@ -137,6 +138,22 @@ def test_a_runner_that_meets_water_is_absorbed():
     blood.splat((100, 80), volume=100)
     play(blood, 4)
     assert blood.stats().absorbed > 0 == blood.stats().removed
+
+
+@pytest.mark.parametrize("back_wall", [None, True])
+@pytest.mark.parametrize("source", [(280, 250), (320, 200), (320, 315), (360, 315)])
+def test_no_blood_rests_on_a_solid_that_absorbs(source, back_wall):
+    solids, grate = [(0, 320, 512, 64), (224, 256, 64, 64)], [(288, 320, 64, 64)]
+    level = rb.Level((16, 12), 32, view="side", walls=solids, absorb=grate, back_wall=back_wall)
+    blood = blood_on(level)
+    blood.pool(source, volume=1000, seconds=1)
+    blood.splat(source, volume=200)
+    blood.kill(source, (-1, 0))
+    play(blood, 6)
+    assert blood.store.amount[9, 9:11].tolist() == [0, 0]
+    assert blood.stats().absorbed
+    assert reloaded(blood).stats().on_surfaces == blood.stats().on_surfaces
+    assert balances(blood)
 
 
 def test_water_swallows_what_spills_into_it():
