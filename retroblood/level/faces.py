@@ -169,6 +169,13 @@ class Faces:
         """The terrain's flags that show a face, where no wall is raised."""
         return frozenset((self._flat == face).nonzero()[0].tolist())
 
+    def heights_of(self, faces: Array) -> Array:
+        """How far down the map is the ground of the floor or the wall that each face is part of."""
+        # A stain of large pixels can lap onto a wall's top.
+        heights: Array = np.where(faces == WALL_TOP, self._height * self._overhang, faces - 1)
+        heights *= faces > GROUND
+        return heights
+
     def can_hold(self, x: Array, y: Array, height: Array) -> Array:
         """Whether a surface exists for stains that stand at (x, y), `height` up a wall."""
         faces = self._flat.take(self._terrain.at(x, y))

@@ -3,7 +3,6 @@
 import numpy as np
 
 from retroblood.arrays import NO_INDICES, Array, batches
-from retroblood.level.faces import WALL_TOP
 from retroblood.render.field import Change, Field
 from retroblood.render.frame import Frame, tile_numbers
 from retroblood.render.raster import Lens
@@ -17,8 +16,7 @@ def tiles_shown(lens: Lens, x: Array, y: Array) -> Array:
     level = lens.raster.store.level
     x, y = lens.map_of_surface(x, y)
     if level.faces.raised:
-        faces = level.faces.at(x, y)
-        y = y + np.where((faces > 0) & (faces < WALL_TOP), faces - 1, 0)
+        y = y + level.faces.heights_of(level.faces.at(x, y))
     return tile_numbers(level, x, y)
 
 

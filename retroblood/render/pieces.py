@@ -6,7 +6,7 @@ import numpy as np
 
 from retroblood.arrays import Array, counting
 from retroblood.box import Box
-from retroblood.level.faces import GROUND, WALL_TOP
+from retroblood.level.faces import GROUND
 from retroblood.render.changes import Changes, News
 from retroblood.render.field import Field
 from retroblood.render.grades import FLOOR_BITS
@@ -73,9 +73,7 @@ class Pieces:
         on_wall = None
         if level.faces.raised:
             faces = level.faces.at(x, y)
-            # A stain of large pixels can lap onto a wall's top.
-            on_wall, top = faces > GROUND, level.wall_height * level.faces.hides
-            y = y + np.where(faces == WALL_TOP, top, faces - 1) * on_wall
+            on_wall, y = faces > GROUND, y + level.faces.heights_of(faces)
         keys, which, claims = self._takers(x, y)
         values = (news.codes >> FLOOR_BITS).astype(np.uint16).take(which)
         claims *= values.astype(bool)

@@ -86,6 +86,16 @@ def test_light_is_the_same_as_in_the_whole_frame(depth):
         assert assert_same(blood, depth, pixel_light=dice.integers(0, 4, SIZE[::-1]))
 
 
+@pytest.mark.parametrize("pixel_size", [2, 4])
+def test_large_pixels_that_lap_onto_a_wall_have_its_light(pixel_size):
+    level = rb.Level((8, 8), (64, 32), view="isometric", wall_height=16)
+    level.add_walls(rb.Tiles([[1]], at=(4, 4)))
+    config = rb.Config(pixel_size=pixel_size)
+    blood = rb.Blood(level, palette=CRYPT, lights=LIGHTS, config=config, seed=1)
+    blood.pool(level.to_pixel((3, 3)), volume=3000, seconds=0)
+    assert assert_same(blood, light=np.arange(8).repeat(8).reshape(8, 8))
+
+
 @pytest.mark.parametrize("depth", [8, 16, 24, 32, "alpha"])
 @pytest.mark.parametrize("lit", [False, True])
 def test_settled_pieces_notice_every_change(depth, lit):
