@@ -2,6 +2,7 @@
 
 import math
 from array import array
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,8 +13,17 @@ from retroblood.level.terrain import WALL, Terrain
 
 NO_FOOT = -(1 << 30)
 _MAX_CACHED = 1 << 21  # numbers
-_SIDE = 1 << PAGE_BITS
+_STRIDE = 64  # columns traced with one look at the terrain
 _NO_LINE = array("i", [NO_FOOT])
+
+
+class _Stretch(NamedTuple):
+    """The feet from column `first` to `last` share one line, whose `rows` start at `left`."""
+
+    first: int
+    last: int
+    left: int
+    rows: array[int]
 
 
 def is_foot(terrain: Terrain, x: int, y: int) -> bool:
@@ -36,23 +46,37 @@ def foot_line(terrain: Terrain, x: int, y: int, reach: int) -> array[int]:
 
     The line turns corners, and ends at a jog.
     """
-    lines = _lines(terrain, reach)
-    line: array[int] | None = (page := lines[x >> PAGE_BITS, y >> PAGE_BITS]).get((x, y))
+    page = _lines(terrain, reach)[x >> PAGE_BITS, y >> PAGE_BITS]
+    line: array[int] | None = page.get((x, y))
     if line is None:
-        # The feet beside it are soon wanted too, and gentle steps lead back the way they came.
-        spare = reach * is_foot(terrain, x, y)
-        left, right = (_trace(terrain, x, y, way, reach + spare) for way in (-1, 1))
-        rows = array("i", [*left[::-1], y, *right])
-        line = page[x, y] = rows[spare : spare + 2 * reach + 1]
-        for way, side in ((-1, left), (1, right)):
-            last = y
-            for gone, row in zip(range(way, way * (spare + 1), way), side, strict=False):
-                if abs(row - last) > 1:
-                    break
-                page = lines[x + gone >> PAGE_BITS, row >> PAGE_BITS]
-                page[x + gone, row] = rows[spare + gone : spare + gone + 2 * reach + 1]
-                last = row
+        for first, last, left, rows in page.get(_Stretch, ()):
+            if first <= x <= last and rows[x - left] == y:
+                break
+        else:
+            _, _, left, rows = _stretch_through(terrain, x, y, reach)
+        line = page[x, y] = rows[x - left - reach : x - left + reach + 1]
     return line
+
+
+def _stretch_through(terrain: Terrain, x: int, y: int, reach: int) -> _Stretch:
+    """The feet beside one are soon wanted too, and gentle steps lead back the way they came."""
+    spare = reach * is_foot(terrain, x, y)
+    before, after = (_trace(terrain, x, y, way, reach + spare) for way in (-1, 1))
+    rows, left = array("i", [*before[::-1], y, *after]), x - reach - spare
+    first, last = x - _gentle_steps(y, before[:spare]), x + _gentle_steps(y, after[:spare])
+    stretch, lines = _Stretch(first, last, left, rows), _lines(terrain, reach)
+    feet = enumerate(rows[first - left : last - left + 1], first)
+    for page in {(column >> PAGE_BITS, row >> PAGE_BITS) for column, row in feet}:
+        lines[page].setdefault(_Stretch, []).append(stretch)
+    return stretch
+
+
+def _gentle_steps(y: int, rows: list[int]) -> int:
+    for steps, row in enumerate(rows):
+        if not -1 <= row - y <= 1:
+            return steps
+        y = row
+    return len(rows)
 
 
 def foot_rows(
@@ -74,18 +98,20 @@ def foot_rows(
 
 
 def _trace(terrain: Terrain, x: int, y: int, way: int, reach: int) -> list[int]:
-    rows, steepest = [NO_FOOT] * reach, steepest_foot(terrain)
-    margin, pitch = steepest + 1, _SIDE + 2
-    pages = terrain.memos.paged(_step, (2, margin + 1), _MAX_CACHED >> 6 + PAGE_BITS)
-    for index, column in enumerate(range(x, x + reach * way, way)):
-        page = pages[column >> PAGE_BITS, y >> PAGE_BITS]
-        if not page:
-            box = Box(0, 0, _SIDE, _SIDE).moved(column & -_SIDE, y & -_SIDE).padded(1, margin)
-            page["walls"] = (terrain.within(box) & WALL).tobytes()
-        spot = (y % _SIDE + margin) * pitch + column % _SIDE + 1
-        if (step := _step(page["walls"], spot, pitch, way, steepest)) is None:
-            break
-        rows[index] = y = y + step
+    steepest, rows = steepest_foot(terrain), list[int]()
+    while columns := min(reach - len(rows), _STRIDE):
+        top, bottom = y - columns // 2, y + columns // 2
+        left, pitch = min(x, x + columns * way), columns + 1
+        box = Box(left, top - steepest - 1, left + pitch, bottom + steepest + 1)
+        walls = (terrain.within(box) & WALL).tobytes()
+        spot = (y - box.top) * pitch + x - left
+        for _ in range(columns):
+            if (step := _step(walls, spot, pitch, way, steepest)) is None:
+                return rows + [NO_FOOT] * (reach - len(rows))
+            x, y, spot = x + way, y + step, spot + way + step * pitch
+            rows.append(y)
+            if not top <= y <= bottom:
+                break
     return rows
 
 
