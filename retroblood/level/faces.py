@@ -43,7 +43,7 @@ class Faces:
         self._revision = self._terrain.revision
         self._page_numbers: dict[tuple[int, int], int] = {}
         self._spare: list[int] = []
-        self._twins: dict[tuple[object, ...], int] = {}  # a page for each arrangement of tiles
+        self._twins: dict[tuple[object, ...], int] = {}  # one page for each arrangement of tiles
         self._pages = np.full((1, _PAGE, _PAGE), GROUND, _FACE)  # all plain floor shares one
         self._page_count = 1
         self._keys, self._starts = np.full((2, _ENTRIES), _NO_KEY)
@@ -51,9 +51,9 @@ class Faces:
     def _forget_changed(self) -> None:
         for box in self._terrain.changed_since(self._revision):
             for column, row in pages_under(self.shown_by(box), _PAGE_BITS, self._page_numbers):
-                if number := self._page_numbers.pop((column, row)):
-                    self._spare.append(number)
+                del self._page_numbers[column, row]
                 self._keys[(row * _ROW + column) % _ENTRIES] = _NO_KEY
+        self._spare = list(set(range(1, self._page_count)).difference(self._page_numbers.values()))
         self._revision, self._twins = self._terrain.revision, {}
 
     def shown_by(self, terrain: Box) -> Box:
@@ -126,17 +126,19 @@ class Faces:
         """Where map pixel (0, 0) would lie among the pages, if this page reached so far."""
         row = (key + _ROW // 2) // _ROW
         column = key - row * _ROW
-        box = Box(0, 0, _PAGE, _PAGE).moved(column * _PAGE, row * _PAGE)
+        left, top = column * _PAGE, row * _PAGE
         if (number := self._page_numbers.get((column, row))) is None:
-            number = self._page_numbers[column, row] = 0 if self.all_ground(box) else self._add(box)
-        return (number * _PAGE - box.top) * _PAGE - box.left
+            box = Box(left, top, left + _PAGE, top + _PAGE)
+            if (number := self._twins.get(arrangement := self._arrangement_of(box))) is None:
+                number = self._twins[arrangement] = 0 if self.all_ground(box) else self._add(box)
+            self._page_numbers[column, row] = number
+        return (number * _PAGE - top) * _PAGE - left
 
     def _add(self, box: Box) -> int:
         number = self._spare.pop() if self._spare else self._page_count
         self._page_count = max(self._page_count, number + 1)
         self._pages = grown(self._pages, self._page_count)
-        twin = self._twins.setdefault(self._arrangement_of(box), number)
-        self._pages[number] = self._look(box) if twin == number else self._pages[twin]
+        self._pages[number] = self._look(box)
         return number
 
     def _arrangement_of(self, box: Box) -> tuple[object, ...]:
