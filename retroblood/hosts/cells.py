@@ -21,15 +21,23 @@ def surface_on(pixels: Array) -> pygame.Surface:
 
 
 class Cells:
-    """Cells wrap round two stacks of tiles: their floors, flattened, and their blood."""
+    """Cells wrap round two stacks of tiles: their floors, flattened, and their blood.
+
+    Cells off the map take no stain, because it is not safe to ask the game for their tiles.
+    """
 
     def __init__(
-        self, field: Field, tile_size: tuple[int, int], floor_of: Callable[[Cell], Images]
+        self,
+        field: Field,
+        map_size: tuple[int, int],
+        tile_size: tuple[int, int],
+        floor_of: Callable[[Cell], Images],
     ) -> None:
         self.field = field
         self.stains: dict[Cell, pygame.Surface] = {}
         self._changes, self._floor_of = Changes(field), floor_of
         self._width, self._height = tile_size
+        self._map = Box(0, 0, map_size[0] * self._width, map_size[1] * self._height)
         self._columns = field.box.width // self._width + 2
         self._rows = field.box.height // self._height + 2
         shape = self._columns * self._rows, self._height, self._width
@@ -77,7 +85,10 @@ class Cells:
         return spots, set(zip(u.tolist(), v.tolist(), strict=True))
 
     def _paint(self, news: News, shader: Shader) -> set[Cell]:
+        news = news.where(self._map.holds(news.x, news.y))
         gone = news.codes == 0
+        if not len(gone):
+            return set()
         if not gone.any():
             return self._stain(news, shader)
         changed = set() if gone.all() else self._stain(news.where(~gone), shader)

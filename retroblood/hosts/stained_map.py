@@ -1,7 +1,6 @@
 """A stand-in for pyscroll's map data, which hands out the stains along with the tiles."""
 
 from collections.abc import Iterable
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -36,10 +35,9 @@ class StainedMap:
         setup = store, layers.top, data.tile_size, data.map_size
         if setup != self._setup:
             self._setup, self._top = setup, layers.top
-            self._map = Box(0, 0, *data.map_size)
-            build = partial(Cells, tile_size=data.tile_size, floor_of=self._floor_of)
-            self._views = Views(store, build)
-            self.canopy = Canopy(data.map_size, data.tile_size, self._canopy_of)
+            sizes = data.map_size, data.tile_size
+            self._views = Views(store, lambda field: Cells(field, *sizes, self._floor_of))
+            self.canopy = Canopy(*sizes, self._canopy_of)
 
     def get_tile_image(self, x: int, y: int, layer: int) -> Any:
         """pyscroll draws these round sprites, and has room for only one image a layer."""
@@ -133,10 +131,7 @@ class StainedMap:
         )
 
     def _read_column(self, cell: Cell) -> list[Entry]:
-        x, y = cell
-        if not self._map.encloses(Box(x, y, x + 1, y + 1)):
-            return []
-        return list(self.data.get_tile_images_by_rect(pygame.Rect(x, y, 1, 1)))
+        return list(self.data.get_tile_images_by_rect(pygame.Rect(cell, (1, 1))))
 
     def _column(self, cell: Cell) -> list[Entry]:
         if (column := self._columns.get(cell)) is None:

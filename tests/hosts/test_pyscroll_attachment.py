@@ -194,6 +194,35 @@ def test_the_toggle_clean_and_detach_restore_the_vanilla_frame(options):
     assert vars(scene.renderer).keys() == vars(scene.plain).keys()
 
 
+class Endless(pyscroll.PyscrollDataAdapter):
+    """A map smaller than the screen, which has a tile for any cell that it is asked for."""
+
+    tile_size, map_size, visible_tile_layers = (16, 16), (8, 6), (0,)
+
+    def _get_tile_image(self, x, y, layer):
+        tile = pygame.Surface(self.tile_size, depth=32)
+        tile.fill((90 + x % 3 * 9, 100, 90 + y % 3 * 9))
+        return tile
+
+
+@pytest.mark.parametrize("clamp", [True, False])
+@pytest.mark.parametrize(("size", "pixel_size"), [((8, 6), 3), ((12, 9), 1)])
+def test_cells_off_the_map_stay_as_the_game_drew_them(clamp, size, pixel_size):
+    scene = Scene()
+    scene.renderer, scene.plain = (
+        pyscroll.BufferedRenderer(Endless(), SIZE, clamp_camera=clamp) for _ in range(2)
+    )
+    scene.blood = rb.Blood(rb.Level(size, 16), config=rb.Config(pixel_size=pixel_size), seed=1)
+    scene.blood.attach(scene.renderer, drops=False)
+    scene.look((64, 48))
+    scene.soak((126, 40), (60, 94))
+    stained, view = scene.draw() != scene.vanilla(), scene.plain.view_rect
+    on_map = stained[-view.top : 96 - view.top, -view.left : 128 - view.left]
+    assert on_map.sum() == stained.sum() > 200
+    scene.blood.visible = False
+    assert np.array_equal(scene.draw(), scene.vanilla())
+
+
 @pytest.mark.parametrize("zoom", [1, 2, 4, 1.7])
 def test_drops_are_fine_pixels_and_pass_under_the_canopy(zoom):
     scene = Scene()
