@@ -154,6 +154,23 @@ def test_a_foot_line_does_not_depend_on_which_were_traced_before(view, thin):
         assert list(footing.foot_line(level.terrain, x, y, 9)) == [*left[::-1], y, *right]
 
 
+def test_a_foot_line_that_climbs_past_a_thin_wall_does_not_lead_back_under_it():
+    level = rb.Level((4, 4), 32)
+    level.add_walls([(20, 39, 20, 1), (40, 20, 20, 18)])
+    assert list(footing.foot_line(level.terrain, 39, 40, 2)) == [40, 40, 40, 38, 38]
+    assert list(footing.foot_line(level.terrain, 40, 38, 2)) == [footing.NO_FOOT] * 2 + [38] * 3
+
+
+def test_a_wall_that_keeps_moving_needs_no_more_pages_of_faces():
+    level = rb.Level((8, 8), 32, wall_height=20)
+    x, y = scattered(level, 200)
+    for step in range(100):
+        level.add_walls([wall := (step, 70, 90, 20)])
+        assert level.faces.at(x, y).max() > faces.GROUND
+        level.remove_walls([wall])
+    assert level.faces._page_count < 16
+
+
 @thin_or_not
 def test_no_wall_hides_anything_near_a_pixel_that_is_not_suspected(thin):
     level = maze("top-down", thin)
