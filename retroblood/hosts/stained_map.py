@@ -9,11 +9,11 @@ import pygame
 from retroblood.box import Box
 from retroblood.hosts.canopy import Canopy
 from retroblood.hosts.cells import Cell, Cells, Images, surface_on
+from retroblood.hosts.columns import Columns, Entry
 from retroblood.hosts.layers import Layers
 from retroblood.render.painter import Painter
 from retroblood.render.views import Views
 
-type Entry = tuple[int, int, int, pygame.Surface]  # x, y, layer, image
 _MODEL = surface_on(np.zeros((1, 1), np.uint32))
 
 
@@ -22,12 +22,13 @@ class StainedMap:
 
     def __init__(self, painter: Painter, renderer: Any, layers: Layers) -> None:
         self.data, self._painter, self._renderer = renderer.data, painter, renderer
-        self._layers = layers
+        self._layers, self._tiles = layers, Columns(renderer, renderer.data)
         self._setup: object = None
         self._stains: dict[Cell, pygame.Surface] = {}
         self._columns: dict[Cell, list[Entry]] = {}  # of stained cells
         self._merged: dict[Cell, tuple[pygame.Surface | None, pygame.Surface]] = {}
         self._redrawn: set[Cell] = set()
+        self._overdrawn: set[Cell] = set()  # by large tiles, from cells beside them
         self._review()
 
     def _review(self) -> None:
@@ -42,6 +43,8 @@ class StainedMap:
     def get_tile_image(self, x: int, y: int, layer: int) -> Any:
         """pyscroll draws these round sprites, and has room for only one image a layer."""
         image = self.data.get_tile_image(x, y, layer)
+        if image and layer <= self._top and any(self._tiles.overhang):
+            image = self._tiles.stained((x, y), image, self._stains)
         if layer != self._top or (stain := self._stains.get((x, y))) is None:
             return image
         if not image:
@@ -55,22 +58,35 @@ class StainedMap:
         return merged[1]
 
     def get_tile_images_by_rect(self, rect: Any) -> Iterable[Entry]:
-        left, top, width, height = rect
-        right, bottom = left + width, top + height
-        self.canopy.forget(Box(left, top, right, bottom))
-        entries: Iterable[Entry] = self.data.get_tile_images_by_rect(rect)
-        cells = [(x, y) for x, y in self._stains if left <= x < right and top <= y < bottom]
+        entries: list[Entry] = list(self.data.get_tile_images_by_rect(rect))
+        self._tiles.measure(entries)
+        area = Box(0, 0, *rect[2:]).moved(*rect[:2])
+        self._note_overhang(area)
+        cells = self._stained_in(area)
         if not cells:
             return entries
         # A game that edits its map redraws it this way, so the floors must be looked at again.
         self._redrawn.update(cells)
-        columns: dict[Cell, list[Entry]] = {cell: [] for cell in cells}
-        entries = list(entries)
-        for entry in entries:
-            if (column := columns.get(entry[:2])) is not None:
-                column.append(entry)
-        self._columns.update(columns)
+        if not any(self._tiles.overhang):
+            columns: dict[Cell, list[Entry]] = {cell: [] for cell in cells}
+            for entry in entries:
+                if (column := columns.get(entry[:2])) is not None:
+                    column.append(entry)
+            self._columns.update(columns)
         return self._with_stains(entries, cells)
+
+    def _stained_in(self, area: Box) -> list[Cell]:
+        left, top, right, bottom = area
+        return [(x, y) for x, y in self._stains if left <= x < right and top <= y < bottom]
+
+    def _note_overhang(self, drawn: Box) -> None:
+        """pyscroll is drawing some cells, whose tiles may cover those to the right and below."""
+        across, down = self._tiles.overhang
+        reached = drawn.union(drawn.moved(across, down))
+        self.canopy.forget(reached)
+        for cell in self._stained_in(reached) if across or down else ():
+            self._columns.pop(cell, None)
+            self._overdrawn.add(cell)
 
     def process_animation_queue(self, tile_view: pygame.Rect) -> list[Entry]:
         """Called at the start of every draw, and so the moment to queue what has changed."""
@@ -79,28 +95,34 @@ class StainedMap:
         moving = {entry[:2] for entry in animated}
         for cell in moving:
             self._columns.pop(cell, None)
+        self._tiles.measure(animated)
+        if spills := any(self._tiles.overhang):
+            for x, y in moving:
+                self._note_overhang(Box(x, y, x + 1, y + 1))
         if any(layer > self._top for _, _, layer, _ in animated):
             self.canopy.forget(Box(*tile_view.topleft, *tile_view.bottomright))
-        changed = self._follow(tile_view, moving)
-        if moving:
-            changed |= moving & self._stains.keys()
+        stale, self._overdrawn = moving | self._overdrawn, set()
+        changed = self._follow(tile_view, stale)
+        changed.update(cell for cell in stale if cell in self._stains)
+        if moving and not spills:
             animated = [entry for entry in animated if entry[:2] not in changed]
         if not changed:
             return animated
         cells = [cell for cell in changed if tile_view.collidepoint(cell)]
         entries = [entry for cell in cells for entry in self._column(cell)]
         self._clear(cells, tile_view)
+        self._tiles.forget_stains()
         for cell in changed:
             self._merged.pop(cell, None)
         for cell in changed.difference(self._stains):
             self._columns.pop(cell, None)
         return animated + self._with_stains(entries, cells)
 
-    def _follow(self, tile_view: pygame.Rect, moving: set[Cell]) -> set[Cell]:
+    def _follow(self, tile_view: pygame.Rect, stale: set[Cell]) -> set[Cell]:
         painter, before, (width, height) = self._painter, self._stains, self.data.tile_size
         camera = tile_view.left * width, tile_view.top * height
         frame = painter.frame(self._renderer._buffer, camera, 1, None, None)
-        redrawn, self._redrawn = self._redrawn | moving, set()
+        redrawn, self._redrawn = self._redrawn | stale, set()
         if not painter.shows_stains():
             self._stains = {}
             return set(before)
@@ -130,12 +152,9 @@ class StainedMap:
             + [entry for entry in entries if entry[2] > top]
         )
 
-    def _read_column(self, cell: Cell) -> list[Entry]:
-        return list(self.data.get_tile_images_by_rect(pygame.Rect(cell, (1, 1))))
-
     def _column(self, cell: Cell) -> list[Entry]:
         if (column := self._columns.get(cell)) is None:
-            column = self._columns[cell] = self._read_column(cell)
+            column = self._columns[cell] = self._tiles.read(cell)
         return column
 
     def _floor_of(self, cell: Cell) -> Images:
@@ -143,7 +162,7 @@ class StainedMap:
 
     def _canopy_of(self, cell: Cell) -> Images:
         canopy = self._layers.canopy
-        return [image for _, _, layer, image in self._read_column(cell) if layer in canopy]
+        return [image for _, _, layer, image in self._tiles.read(cell) if layer in canopy]
 
 
 def _fills(image: pygame.Surface, width: int, height: int) -> bool:

@@ -223,6 +223,74 @@ def test_cells_off_the_map_stay_as_the_game_drew_them(clamp, size, pixel_size):
     assert np.array_equal(scene.draw(), scene.vanilla())
 
 
+class Boulders(Endless):
+    """Tiles that hang over the two cells to their right and below, on the floor and above it."""
+
+    map_size, visible_tile_layers = (40, 30), (0, 1, 2)
+
+    def __init__(self):
+        super().__init__()
+        self._discs = [pygame.Surface((40, 40), pygame.SRCALPHA) for _ in range(2)]
+        for disc, color in zip(self._discs, ("tan", "darkgreen"), strict=True):
+            pygame.draw.circle(disc, color, (20, 20), 20)
+
+    def _get_tile_image(self, x, y, layer):
+        if not layer:
+            return super()._get_tile_image(x, y, layer)
+        return self._discs[layer - 1] if x % 5 == y % 5 == 2 * layer else None
+
+
+def among_boulders(at):
+    scene = Scene()
+    scene.renderer, scene.plain = (pyscroll.BufferedRenderer(Boulders(), SIZE) for _ in range(2))
+    scene.look(at)
+    scene.blood = rb.Blood(rb.Level((40, 30), 16), seed=1)
+    scene.blood.attach(scene.renderer, canopy=2, drops=False)
+    return scene
+
+
+def test_tiles_larger_than_their_cells_take_stains_and_stay_whole():
+    scene = among_boulders((290, 250))
+    view, tiles = scene.plain.view_rect, scene.plain.data.get_tile_images_by_rect
+    for place in (262, 260), (215, 190), (350, 265), (135, 190):
+        scene.blood.splat(place, volume=200)
+        expected = pygame.Surface(SIZE, depth=32)
+        for layers in (0, 1), (2,):
+            for x, y, layer, image in tiles(scene.plain._tile_view):
+                if layer in layers:
+                    expected.blit(image, (16 * x - view.left, 16 * y - view.top))
+            if 0 in layers:
+                scene.blood.draw_stains(expected, view)
+        assert np.array_equal(scene.draw(), pixels(expected) & 0xFFFFFF)
+    assert (scene.draw() != scene.vanilla()).sum() > 300
+    scene.blood.visible = False
+    assert np.array_equal(scene.draw(), scene.vanilla())
+
+
+def test_a_large_tile_keeps_its_stains_when_it_is_redrawn_round_a_sprite():
+    scene = among_boulders((290, 250))
+    for place in (215, 215), (222, 205):
+        scene.sprites.clear()
+        scene.blood.splat(place, volume=200)
+        alone, bare = scene.draw(), scene.vanilla()
+        scene.add_sprite((186, 182), layer=1)
+        sprite = scene.vanilla() != bare
+        assert sprite.any() and (alone != bare).sum() > 100
+        assert np.array_equal(scene.draw(), np.where(sprite, scene.vanilla(), alone))
+
+
+def test_a_large_tile_that_scrolls_into_view_does_not_cover_the_stains_on_it():
+    scene, still = among_boulders((400, 250)), among_boulders((340, 250))
+    for each in scene, still:
+        each.blood.splat((215, 215), volume=400)
+    for x in range(400, 339, -4):
+        scene.look((x, 250))
+        frame = scene.draw()
+    stained = still.draw() != still.vanilla()
+    assert stained.sum() > 300
+    assert np.array_equal(frame[stained], still.draw()[stained])
+
+
 @pytest.mark.parametrize("zoom", [1, 2, 4, 1.7])
 def test_drops_are_fine_pixels_and_pass_under_the_canopy(zoom):
     scene = Scene()

@@ -1,0 +1,68 @@
+"""What pyscroll draws on one cell, including the parts of larger tiles that hang over it."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import product
+from typing import Any
+
+import pygame
+
+from retroblood.hosts.cells import Cell
+
+type Entry = tuple[int, int, int, pygame.Surface]  # x, y, layer, image
+_MOST_PARTS = 4096
+
+
+class Columns:
+    def __init__(self, renderer: Any, data: Any) -> None:
+        self._renderer, self._data = renderer, data
+        self.overhang = 0, 0  # cells, right and down, of the largest tile seen so far
+        # A part must stay one object, because floors and canopies are known by their images.
+        self._part_of = lru_cache(_MOST_PARTS)(pygame.Surface.subsurface)
+        self._stained: dict[tuple[Cell, pygame.Surface], pygame.Surface] = {}
+        self.measure(data.get_tile_images_by_rect(renderer._tile_view))
+
+    def measure(self, entries: Iterable[Entry]) -> None:
+        (width, height), (across, down) = self._data.tile_size, self.overhang
+        for x, y in {entry[3].size for entry in entries}:
+            across, down = max(across, (x - 1) // width), max(down, (y - 1) // height)
+        self.overhang = across, down
+
+    def read(self, cell: Cell) -> list[Entry]:
+        """No image is larger than the cell, so drawing them leaves its neighbours alone."""
+        (x, y), (across, down) = cell, self.overhang
+        if not (across or down):
+            return list(self._data.get_tile_images_by_rect(pygame.Rect(cell, (1, 1))))
+        view, (width, height) = self._renderer._tile_view, self._data.tile_size
+        # pyscroll leaves out the tiles that start beyond its view.
+        left, top = min(x, max(x - across, view.left, 0)), min(y, max(y - down, view.top, 0))
+        near, column = pygame.Rect(left, top, x + 1 - left, y + 1 - top), []
+        for u, v, layer, image in self._data.get_tile_images_by_rect(near):
+            if part := image.get_rect().clip((x - u) * width, (y - v) * height, width, height):
+                shown = image if part.size == image.size else self._part_of(image, *part)
+                column.append((x, y, layer, shown))
+        return column
+
+    def stained(
+        self, cell: Cell, image: pygame.Surface, stains: dict[Cell, pygame.Surface]
+    ) -> pygame.Surface:
+        """A floor tile with the stains of the cells that it hangs over, which it would hide."""
+        (x, y), (width, height) = cell, self._data.tile_size
+        corners = product(range(0, image.width, width), range(0, image.height, height))
+        covered = [
+            (stain, (left, top))
+            for left, top in corners
+            if (left or top) and (stain := stains.get((x + left // width, y + top // height)))
+        ]
+        if not covered:
+            return image
+        if (both := self._stained.get((cell, image))) is None:
+            both = self._stained[cell, image] = pygame.Surface(image.size, pygame.SRCALPHA, 32)
+            both.blit(image)
+            outline = pygame.surfarray.array_alpha(both)
+            both.fblits(covered)
+            pygame.surfarray.pixels_alpha(both)[...] = outline
+        return both
+
+    def forget_stains(self) -> None:
+        self._stained.clear()
