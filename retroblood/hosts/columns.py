@@ -13,12 +13,19 @@ type Entry = tuple[int, int, int, pygame.Surface]  # x, y, layer, image
 _MOST_PARTS = 4096
 
 
+def _part_of(image: pygame.Surface, left: int, top: int, width: int, height: int) -> pygame.Surface:
+    """A copy, because a subsurface of a run-length tile, such as pytmx makes, is unsound."""
+    part = pygame.Surface((width, height), pygame.SRCALPHA, 32)
+    part.blit(image, (-left, -top))
+    return part
+
+
 class Columns:
     def __init__(self, renderer: Any, data: Any) -> None:
         self._renderer, self._data = renderer, data
         self.overhang = 0, 0  # cells, right and down, of the largest tile seen so far
         # A part must stay one object, because floors and canopies are known by their images.
-        self._part_of = lru_cache(_MOST_PARTS)(pygame.Surface.subsurface)
+        self._part_of = lru_cache(_MOST_PARTS)(_part_of)
         self._stained: dict[tuple[Cell, pygame.Surface], pygame.Surface] = {}
         self.measure(data.get_tile_images_by_rect(renderer._tile_view))
 
@@ -35,7 +42,7 @@ class Columns:
             return list(self._data.get_tile_images_by_rect(pygame.Rect(cell, (1, 1))))
         view, (width, height) = self._renderer._tile_view, self._data.tile_size
         # pyscroll leaves out the tiles that start beyond its view.
-        left, top = min(x, max(x - across, view.left, 0)), min(y, max(y - down, view.top, 0))
+        left, top = min(x, max(x - across, view.left)), min(y, max(y - down, view.top))
         near, column = pygame.Rect(left, top, x + 1 - left, y + 1 - top), []
         for u, v, layer, image in self._data.get_tile_images_by_rect(near):
             if part := image.get_rect().clip((x - u) * width, (y - v) * height, width, height):
@@ -57,8 +64,7 @@ class Columns:
         if not covered:
             return image
         if (both := self._stained.get((cell, image))) is None:
-            both = self._stained[cell, image] = pygame.Surface(image.size, pygame.SRCALPHA, 32)
-            both.blit(image)
+            both = self._stained[cell, image] = _part_of(image, *image.get_rect())
             outline = pygame.surfarray.array_alpha(both)
             both.fblits(covered)
             pygame.surfarray.pixels_alpha(both)[...] = outline

@@ -230,9 +230,10 @@ class Boulders(Endless):
 
     def __init__(self):
         super().__init__()
-        self._discs = [pygame.Surface((40, 40), pygame.SRCALPHA) for _ in range(2)]
+        self._discs = pygame.Surface((40, 40), pygame.SRCALPHA), pygame.Surface((40, 40))
         for disc, color in zip(self._discs, ("tan", "darkgreen"), strict=True):
             pygame.draw.circle(disc, color, (20, 20), 20)
+        self._discs[1].set_colorkey("black", pygame.RLEACCEL)
 
     def _get_tile_image(self, x, y, layer):
         if not layer:
