@@ -7,6 +7,7 @@ import numpy as np
 
 from retroblood import checks
 from retroblood.arrays import Array
+from retroblood.locking import locked
 
 _PATCH = 32  # pixels: wide enough to hold a stone and the crack beside it
 _MAX_PATCHES = 144
@@ -63,5 +64,7 @@ def sample_art(art: Any) -> tuple[Array, ...]:
                 for side, patch in zip(image.get_size(), size, strict=True)
             )
             palette = _palette_of(image)
-            patches += [_colors(image.subsurface(x, y, *size), palette) for x in xs for y in ys]
+            with locked(image):
+                parts = (image.subsurface(x, y, *size) for x in xs for y in ys)
+                patches += [_colors(part, palette) for part in parts]
     return tuple(patch for patch in patches if len(patch))

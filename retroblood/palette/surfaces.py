@@ -3,6 +3,7 @@
 from typing import Any
 
 from retroblood.errors import BadTypeError, BadValueError
+from retroblood.locking import locked
 from retroblood.palette.values import INDICES
 
 
@@ -17,6 +18,7 @@ def key_index(surface: Any) -> int | None:
     """The index that is clear. pygame tells only its colour, which other indices may share."""
     if surface.get_colorkey() is None or 0 in surface.get_size():
         return None
-    probe = surface.subsurface((0, 0, 1, 1)).copy()
+    with locked(surface):
+        probe = surface.subsurface((0, 0, 1, 1)).copy()
     probe.set_palette([(index, 0, 0) for index in range(INDICES)])
     return int(probe.get_colorkey()[0])

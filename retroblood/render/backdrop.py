@@ -8,6 +8,7 @@ import pygame
 from retroblood import checks
 from retroblood.arrays import Array, batches, newest
 from retroblood.box import NOWHERE, Box
+from retroblood.locking import locked
 from retroblood.render.field import Change, Field, box_round
 from retroblood.render.frame import Frame
 from retroblood.render.painter import Painter
@@ -119,7 +120,8 @@ class Backdrop:
             return
         part = (area.left, area.top, area.width, area.height)
         copy_pixels(self._original, self._image, area)
-        self._opaque = self._opaque and _is_opaque(self._image.subsurface(part))
+        with locked(self._image):
+            self._opaque = self._opaque and _is_opaque(self._image.subsurface(part))
         self._plain.clear()
         if self._target is not None:
             if self._converted is not self._image:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from retroblood import checks
 from retroblood.arrays import distinct
 from retroblood.errors import BadValueError
+from retroblood.locking import locked
 
 MAX_SURFACE_PIXELS = 2048 * 2048
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
@@ -36,9 +37,10 @@ class Figure:
         left, top = int(columns[0]), int(rows[0])
         self.rect = pygame.Rect(left, top, int(columns[-1]) + 1 - left, int(rows[-1]) + 1 - top)
         self.mask = np.ascontiguousarray(shown[top : self.rect.bottom, left : self.rect.right])
-        part = sprite.subsurface(self.rect)
-        self.values = pygame.surfarray.array2d(part).T.astype(np.uint32)
-        self.colors = pygame.surfarray.array3d(part).swapaxes(0, 1)
+        with locked(sprite):
+            part = sprite.subsurface(self.rect)
+            self.values = pygame.surfarray.array2d(part).T.astype(np.uint32)
+            self.colors = pygame.surfarray.array3d(part).swapaxes(0, 1)
         self.brightness = self.colors @ LUMA
 
     def unused_indices(self) -> list[int]:
