@@ -13,7 +13,7 @@ type Entry = tuple[int, int, int, pygame.Surface]  # x, y, layer, image
 _MOST_PARTS = 4096
 
 
-def _part_of(image: pygame.Surface, left: int, top: int, width: int, height: int) -> pygame.Surface:
+def part_of(image: pygame.Surface, left: int, top: int, width: int, height: int) -> pygame.Surface:
     """A copy, because a subsurface of a run-length tile, such as pytmx makes, is unsound."""
     part = pygame.Surface((width, height), pygame.SRCALPHA, 32)
     part.blit(image, (-left, -top))
@@ -21,13 +21,13 @@ def _part_of(image: pygame.Surface, left: int, top: int, width: int, height: int
 
 
 class Columns:
-    def __init__(self, renderer: Any, data: Any) -> None:
-        self._renderer, self._data = renderer, data
+    def __init__(self, renderer: Any) -> None:
+        self._renderer, self._data = renderer, renderer.data
         self.overhang = 0, 0  # cells, right and down, of the largest tile seen so far
         # A part must stay one object, because floors and canopies are known by their images.
-        self._part_of = lru_cache(_MOST_PARTS)(_part_of)
+        self._part_of = lru_cache(_MOST_PARTS)(part_of)
         self._stained: dict[tuple[Cell, pygame.Surface], pygame.Surface] = {}
-        self.measure(data.get_tile_images_by_rect(renderer._tile_view))
+        self.measure(self._data.get_tile_images_by_rect(renderer._tile_view))
 
     def measure(self, entries: Iterable[Entry]) -> None:
         (width, height), (across, down) = self._data.tile_size, self.overhang
@@ -64,7 +64,7 @@ class Columns:
         if not covered:
             return image
         if (both := self._stained.get((cell, image))) is None:
-            both = self._stained[cell, image] = _part_of(image, *image.get_rect())
+            both = self._stained[cell, image] = part_of(image, *image.get_rect())
             outline = pygame.surfarray.array_alpha(both)
             both.fblits(covered)
             pygame.surfarray.pixels_alpha(both)[...] = outline

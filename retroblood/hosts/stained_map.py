@@ -9,8 +9,9 @@ import pygame
 from retroblood.box import Box
 from retroblood.hosts.canopy import Canopy
 from retroblood.hosts.cells import Cell, Cells, Images, surface_on
-from retroblood.hosts.columns import Columns, Entry
+from retroblood.hosts.columns import Columns, Entry, part_of
 from retroblood.hosts.layers import Layers
+from retroblood.level.memos import pages_under
 from retroblood.render.painter import Painter
 from retroblood.render.views import Views
 
@@ -22,7 +23,7 @@ class StainedMap:
 
     def __init__(self, painter: Painter, renderer: Any, layers: Layers) -> None:
         self.data, self._painter, self._renderer = renderer.data, painter, renderer
-        self._layers, self._tiles = layers, Columns(renderer, renderer.data)
+        self._layers, self._tiles = layers, Columns(renderer)
         self._setup: object = None
         self._stains: dict[Cell, pygame.Surface] = {}
         self._columns: dict[Cell, list[Entry]] = {}  # of stained cells
@@ -52,8 +53,8 @@ class StainedMap:
         merged = self._merged.get((x, y))
         if merged is None or merged[0] is not image:
             size = [max(pair) for pair in zip(image.get_size(), stain.get_size(), strict=True)]
-            both = pygame.Surface(size, pygame.SRCALPHA, 32)
-            both.fblits([(image, (0, 0)), (stain, (0, 0))])
+            both = part_of(image, 0, 0, *size)
+            both.blit(stain)
             merged = self._merged[x, y] = image, both
         return merged[1]
 
@@ -61,7 +62,7 @@ class StainedMap:
         entries: list[Entry] = list(self.data.get_tile_images_by_rect(rect))
         self._tiles.measure(entries)
         area = Box(0, 0, *rect[2:]).moved(*rect[:2])
-        self._note_overhang(area)
+        self._note_drawn(area)
         cells = self._stained_in(area)
         if not cells:
             return entries
@@ -77,9 +78,9 @@ class StainedMap:
 
     def _stained_in(self, area: Box) -> list[Cell]:
         left, top, right, bottom = area
-        return [(x, y) for x, y in self._stains if left <= x < right and top <= y < bottom]
+        return pages_under(Box(left, top, right - 1, bottom - 1), 0, self._stains)
 
-    def _note_overhang(self, drawn: Box) -> None:
+    def _note_drawn(self, drawn: Box) -> None:
         """pyscroll is drawing some cells, whose tiles may cover those to the right and below."""
         across, down = self._tiles.overhang
         reached = drawn.union(drawn.moved(across, down))
@@ -98,7 +99,7 @@ class StainedMap:
         self._tiles.measure(animated)
         if spills := any(self._tiles.overhang):
             for x, y in moving:
-                self._note_overhang(Box(x, y, x + 1, y + 1))
+                self._note_drawn(Box(x, y, x + 1, y + 1))
         if any(layer > self._top for _, _, layer, _ in animated):
             self.canopy.forget(Box(*tile_view.topleft, *tile_view.bottomright))
         stale, self._overdrawn = moving | self._overdrawn, set()
