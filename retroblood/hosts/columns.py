@@ -26,7 +26,7 @@ class Columns:
         self.overhang = 0, 0  # cells, right and down, of the largest tile seen so far
         # A part must stay one object, because floors and canopies are known by their images.
         self._part_of = lru_cache(_MOST_PARTS)(part_of)
-        self._stained: dict[tuple[Cell, pygame.Surface], pygame.Surface] = {}
+        self._stained: dict[tuple[int, int, int], tuple[pygame.Surface, pygame.Surface]] = {}
         self.measure(self._data.get_tile_images_by_rect(renderer._tile_view))
 
     def measure(self, entries: Iterable[Entry]) -> None:
@@ -50,11 +50,9 @@ class Columns:
                 column.append((x, y, layer, shown))
         return column
 
-    def stained(
-        self, cell: Cell, image: pygame.Surface, stains: dict[Cell, pygame.Surface]
-    ) -> pygame.Surface:
+    def stained(self, tile: Entry, stains: dict[Cell, pygame.Surface]) -> pygame.Surface:
         """A floor tile with the stains of the cells that it hangs over, which it would hide."""
-        (x, y), (width, height) = cell, self._data.tile_size
+        (x, y, layer, image), (width, height) = tile, self._data.tile_size
         corners = product(range(0, image.width, width), range(0, image.height, height))
         covered = [
             (stain, (left, top))
@@ -63,12 +61,14 @@ class Columns:
         ]
         if not covered:
             return image
-        if (both := self._stained.get((cell, image))) is None:
-            both = self._stained[cell, image] = part_of(image, *image.get_rect())
+        kept = self._stained.get((x, y, layer))
+        if kept is None or kept[0] is not image:
+            both = part_of(image, *image.get_rect())
             outline = pygame.surfarray.array_alpha(both)
             both.fblits(covered)
             pygame.surfarray.pixels_alpha(both)[...] = outline
-        return both
+            kept = self._stained[x, y, layer] = image, both
+        return kept[1]
 
     def forget_stains(self) -> None:
         self._stained.clear()

@@ -45,7 +45,7 @@ class StainedMap:
         """pyscroll draws these round sprites, and has room for only one image a layer."""
         image = self.data.get_tile_image(x, y, layer)
         if image and layer <= self._top and any(self._tiles.overhang):
-            image = self._tiles.stained((x, y), image, self._stains)
+            image = self._tiles.stained((x, y, layer, image), self._stains)
         if layer != self._top or (stain := self._stains.get((x, y))) is None:
             return image
         if not image:

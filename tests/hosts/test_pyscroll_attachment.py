@@ -1,4 +1,5 @@
 import io
+import weakref
 
 import numpy as np
 import pygame
@@ -278,6 +279,18 @@ def test_a_large_tile_keeps_its_stains_when_it_is_redrawn_round_a_sprite():
         sprite = scene.vanilla() != bare
         assert sprite.any() and (alone != bare).sum() > 100
         assert np.array_equal(scene.draw(), np.where(sprite, scene.vanilla(), alone))
+
+
+def test_large_tiles_that_are_made_anew_for_each_draw_are_not_hoarded():
+    scene, made = among_boulders((290, 250)), weakref.WeakSet()
+    scene.blood.splat((215, 215), volume=200)
+    scene.add_sprite((186, 182), layer=1)
+    first, data = scene.draw(), scene.renderer.data._data
+    for _ in range(20):
+        data._discs = [disc.copy() for disc in data._discs]
+        made.add(data._discs[0])
+        assert np.array_equal(scene.draw(), first)
+    assert len(made) == 1
 
 
 def test_a_large_tile_that_scrolls_into_view_does_not_cover_the_stains_on_it():
