@@ -1,5 +1,6 @@
 """Which of a map's tile layers take stains, and which hang over the blood."""
 
+import math
 import re
 from collections.abc import Iterable
 from typing import Any
@@ -15,59 +16,76 @@ _OVERHEAD = re.compile(
 
 
 class Layers:
-    """Stains go on the layer `top`. It and those below are the floor, which shades them."""
+    """Stains go on the layer `top`. It and those below are the floor, which shades them.
+
+    A game may hide and show layers in play, as it lifts a roof, so a hidden one has its part too.
+    """
 
     def __init__(self, data: Any, floor: Any, canopy: Any) -> None:
-        self._all = sorted(data.visible_tile_layers)
-        if not self._all:
+        self._data, self._visible = data, sorted(data.visible_tile_layers)
+        known = getattr(getattr(data, "tmx", None), "layers", ())
+        self._names = {n: str(n) for n in self._visible} | {
+            n: layer.name or str(n) for n, layer in enumerate(known) if hasattr(layer, "iter_data")
+        }
+        self._all = sorted(self._names)
+        if not self._visible:
             raise BadValueError("renderer has no visible tile layer to put stains on")
-        known = getattr(getattr(data, "tmx", None), "layers", None)
-        self.names = {n: known[n].name or str(n) if known else str(n) for n in self._all}
+        self._ground = self._visible[0]  # the floor is never lowered past this
         self._stated = None if canopy is None else self._find("canopy", canopy)
-        self._guessed = floor is None
         if floor is not None:
             if not (named := self._find("floor", floor)):
                 raise checks.wrong_value("floor", floor, "at least one layer")
-            self.top = max(named)
+            self._ground = max(named)
+            self._lower(self._ground)
         else:
             overhead = self._stated
             if overhead is None:
-                overhead = [n for n in self._all[1:] if _is_overhead(self.names[n])]
-            self._lower(min(overhead, default=self._all[-1] + 1) - 1)
-        if self._stated and min(self._stated) <= self.top:
-            wanted = f"above the floor, whose top layer is {self.names[self.top]!r}"
+                above_ground = (n for n in self._all if n > self._ground)
+                overhead = [n for n in above_ground if _is_overhead(self._names[n])]
+            self._lower(min(overhead, default=math.inf) - 1)
+        if self._stated and min(self._stated) <= self._highest:
+            wanted = f"above the floor, whose top layer is {self.name_of(self._highest)!r}"
             raise checks.wrong_value("canopy", canopy, wanted)
 
     @property
     def floor(self) -> tuple[int, ...]:
-        return tuple(n for n in self._all if n <= self.top)
+        return tuple(n for n in self._visible if n <= self.top)
 
     @property
     def canopy(self) -> tuple[int, ...]:
-        above = self._all if self._stated is None else sorted(set(self._stated))
-        return tuple(n for n in above if n > self.top)
+        above = (n for n in self._visible if n > self.top)
+        return tuple(n for n in above if self._stated is None or n in self._stated)
+
+    def name_of(self, layer: float) -> str:
+        return self._names.get(layer, str(layer))
+
+    def review(self) -> None:
+        if (visible := sorted(self._data.visible_tile_layers)) != self._visible:
+            self._visible = visible
+            self._lower(self._highest)
 
     def stay_under(self, sprite_layer: int) -> None:
         """pyscroll draws higher layers over a sprite, so stains on them would cover it."""
-        if self._guessed and sprite_layer < self.top:
+        if sprite_layer < self._highest:
             self._lower(sprite_layer)
 
-    def _lower(self, highest: int) -> None:
-        self.top = max((n for n in self._all if n <= highest), default=self._all[0])
+    def _lower(self, highest: float) -> None:
+        self._highest = highest = max(highest, self._ground)
+        self.top = max((n for n in self._visible if n <= highest), default=self._ground)
 
     def _find(self, option: str, value: Any) -> list[int]:
         several = isinstance(value, Iterable) and not isinstance(value, str)
         found = []
         for item in value if several else [value]:
             if isinstance(item, str):
-                matches = [n for n in self._all if self.names[n].casefold() == item.casefold()]
+                matches = [n for n in self._all if self._names[n].casefold() == item.casefold()]
                 if not matches:
-                    raise unknown_name(f"{option} layer", item, self.names.values())
+                    raise unknown_name(f"{option} layer", item, self._names.values())
                 found += matches
             elif type(item) is int and item in self._all:
                 found.append(item)
             else:
-                wanted = f"the name or number of a visible tile layer: {self.names}"
+                wanted = f"the name or number of a tile layer: {self._names}"
                 refusal = checks.wrong_value if type(item) is int else checks.wrong_type
                 raise refusal(option, item, wanted)
         return found

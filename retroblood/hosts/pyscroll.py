@@ -1,5 +1,7 @@
 """Blood as part of a pyscroll map. pyscroll itself is never imported."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import pygame
@@ -11,6 +13,7 @@ from retroblood.hosts.stained_map import Proxy, StainedMap
 from retroblood.render.painter import Painter
 
 _OPTIONS = ("floor", "canopy", "drops")
+_READERS = ("draw", "redraw_tiles", "_queue_edge_tiles")  # a renderer's calls that ask for tiles
 
 
 class Attachment:
@@ -23,53 +26,65 @@ class Attachment:
     def __init__(self, painter: Painter, renderer: Any, **options: Any) -> None:
         for name in options.keys() - _OPTIONS:
             raise unknown_name("option", name, _OPTIONS)
-        if not hasattr(renderer, "redraw_tiles"):
+        if not all(hasattr(renderer, name) for name in _READERS):
             wanted = "a pyscroll BufferedRenderer, the one that the PyscrollGroup was made with"
             raise checks.wrong_type("renderer", renderer, wanted)
         if painter.store.level.view == "isometric":
             raise BadValueError("attach needs a top-down or side level, not an isometric one")
         self._drops = checks.flag("drops", options.get("drops", True))
-        earlier = getattr(renderer, "_blood", None)
-        data = earlier._stained.data if earlier and earlier._is_in_place() else renderer.data
-        self._layers = Layers(data, options.get("floor"), options.get("canopy"))
-        if earlier:
+        self._layers = Layers(renderer.data, options.get("floor"), options.get("canopy"))
+        if earlier := getattr(renderer, "_blood", None):
             earlier.detach()
         self._painter, self._renderer = painter, renderer
         self._stained = StainedMap(painter, renderer, self._layers)
         self._proxy = Proxy(self._stained)
-        self._draw_map, self._own_draw = renderer.draw, vars(renderer).get("draw")
-        renderer.data, renderer.draw, renderer._blood = self._proxy, self._draw, self
+        self._replaced = {name: own for name, own in vars(renderer).items() if name in _READERS}
+        self._hooks: dict[str, Callable[..., Any]] = {
+            name: partial(self._with_stains, getattr(renderer, name)) for name in _READERS
+        }
+        self._draw_map, self._hooks["draw"] = self._hooks["draw"], self._draw
+        vars(renderer).update(self._hooks, _blood=self)
 
     @property
     def floor(self) -> tuple[str, ...]:
-        """The layers that take stains."""
-        return tuple(self._layers.names[layer] for layer in self._layers.floor)
+        """The visible layers that take stains."""
+        return tuple(map(self._layers.name_of, self._layers.floor))
 
     @property
     def canopy(self) -> tuple[str, ...]:
-        """The layers that hide drops."""
-        return tuple(self._layers.names[layer] for layer in self._layers.canopy)
+        """The visible layers that hide drops."""
+        return tuple(map(self._layers.name_of, self._layers.canopy))
 
     def detach(self) -> None:
         """Leave the renderer as it was. The blood goes on, and can be attached again."""
         renderer = self._renderer
         if getattr(renderer, "_blood", None) is not self:
             return
-        if self._is_in_place():
-            renderer.data = self._stained.data
         del renderer._blood
-        if vars(renderer).get("draw") == self._draw:
-            del renderer.draw
-            if self._own_draw is not None:
-                renderer.draw = self._own_draw
+        for name, hook in self._hooks.items():
+            if vars(renderer).get(name) is hook:  # else the game has wrapped it since
+                delattr(renderer, name)
+                if name in self._replaced:
+                    setattr(renderer, name, self._replaced[name])
         renderer.redraw_tiles(renderer._buffer)
 
     def _is_in_place(self) -> bool:
-        """False once detached, or once the game has given the renderer another map."""
-        return self._renderer.data is self._proxy
+        """False once detached, or while the game has given the renderer another map."""
+        renderer = self._renderer
+        return getattr(renderer, "_blood", None) is self and renderer.data is self._stained.data
+
+    def _with_stains(self, call: Callable[..., Any], *args: Any, **options: Any) -> Any:
+        """The stand-in serves one renderer, so the game must never find it and pass it on."""
+        if not self._is_in_place():
+            return call(*args, **options)
+        self._renderer.data = self._proxy
+        try:
+            return call(*args, **options)
+        finally:
+            self._renderer.data = self._stained.data
 
     def _draw(self, surface: pygame.Surface, rect: Any, surfaces: Any = None) -> Any:
-        if surfaces:
+        if surfaces and self._is_in_place():
             self._layers.stay_under(min(sprite[2] for sprite in surfaces))
         drawn = self._draw_map(surface, rect, surfaces)
         if self._drops and len(self._painter.world.drops) and self._is_in_place():

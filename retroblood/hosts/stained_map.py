@@ -34,6 +34,7 @@ class StainedMap:
 
     def _review(self) -> None:
         data, layers, store = self.data, self._layers, self._painter.store
+        layers.review()
         setup = store, layers.top, data.tile_size, data.map_size
         if setup != self._setup:
             self._setup, self._top = setup, layers.top
@@ -49,7 +50,9 @@ class StainedMap:
         if layer != self._top or (stain := self._stains.get((x, y))) is None:
             return image
         if not image:
-            return stain
+            # Where no floor is drawn again, as with a `MapAggregator`, the stain is still there.
+            below = (self.data.get_tile_image(x, y, n) for n in self._layers.floor)
+            return stain if any(below) else image
         merged = self._merged.get((x, y))
         if merged is None or merged[0] is not image:
             size = [max(pair) for pair in zip(image.get_size(), stain.get_size(), strict=True)]

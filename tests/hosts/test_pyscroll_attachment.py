@@ -42,6 +42,11 @@ class Scene:
                 renderer.zoom = zoom
             renderer.center(at)
 
+    def show(self, name, visible):
+        self.tmx.get_layer_by_name(name).visible = visible
+        for renderer in (self.renderer, self.plain):
+            renderer.redraw_tiles(renderer._buffer)
+
     def add_sprite(self, at, layer):
         sprite = pygame.sprite.Sprite()
         sprite.image = pygame.Surface((20, 28))
@@ -171,7 +176,7 @@ def test_a_tile_that_the_game_changes_is_shaded_again():
 @pytest.mark.parametrize("options", [{}, {"alpha": True}, {"clamp_camera": False}])
 def test_the_toggle_clean_and_detach_restore_the_vanilla_frame(options):
     scene = Scene(renderer=options)
-    data = scene.renderer.data._data
+    data = scene.renderer.data
     scene.look(TREE, zoom=1.5)
     scene.soak(TREE)
     scene.add_sprite(TREE, layer=3)
@@ -285,7 +290,7 @@ def test_large_tiles_that_are_made_anew_for_each_draw_are_not_hoarded():
     scene, made = among_boulders((290, 250)), weakref.WeakSet()
     scene.blood.splat((215, 215), volume=200)
     scene.add_sprite((186, 182), layer=1)
-    first, data = scene.draw(), scene.renderer.data._data
+    first, data = scene.draw(), scene.renderer.data
     for _ in range(20):
         data._discs = [disc.copy() for disc in data._discs]
         made.add(data._discs[0])
@@ -355,17 +360,98 @@ def test_layers_can_be_stated_and_wrong_ones_are_listed():
     assert np.array_equal(scene.draw(), before)
 
 
+def test_stains_stay_round_a_sprite_when_the_top_floor_layer_is_hidden():
+    scene = Scene()
+    scene.look(TREE)
+    scene.soak(TREE, (TREE[0] - 40, TREE[1] + 10))
+    scene.add_sprite((TREE[0] - 40, TREE[1] + 10), layer=3)
+    before = scene.draw()
+    scene.show("walls", False)
+    assert scene.check() > 1000
+    assert scene.attachment.floor == ("floor", "water", "decoration")
+    scene.show("walls", True)
+    assert np.array_equal(scene.draw(), before)
+
+
+@pytest.mark.parametrize("options", [{}, {"floor": "walls", "canopy": "canopy"}])
+def test_layers_that_were_hidden_at_first_take_their_parts_when_shown(options):
+    scene, usual = Scene(), Scene()
+    later = "decoration", "walls", "canopy"
+    for name in later:
+        scene.show(name, False)
+    scene.attachment = scene.blood.attach(scene.renderer, **options)
+    for each in (scene, usual):
+        each.look(TREE)
+        each.soak(TREE)
+        each.blood.spray(TREE, count=200)
+        each.blood.update(0.2)
+    assert not np.array_equal(scene.draw(), usual.draw())
+    for name in later:
+        scene.show(name, True)
+    assert np.array_equal(scene.draw(), usual.draw())
+    assert (scene.attachment.floor[-1], scene.attachment.canopy) == ("walls", ("canopy",))
+
+
+def test_stains_stay_under_the_canopy_of_joined_maps_when_a_sprite_is_near():
+    scene = Scene()
+    joined = pyscroll.data.MapAggregator((32, 32))
+    joined.add_map(scene.plain.data, (0, 0))
+    scene.renderer = pyscroll.BufferedRenderer(joined, SIZE)
+    scene.blood.attach(scene.renderer, canopy=4)
+    scene.look(TREE)
+    scene.soak(TREE)
+    alone = scene.draw()
+    assert scene.check() > 100
+    scene.add_sprite(TREE, layer=3)
+    assert np.count_nonzero(scene.draw() != alone) == 20 * 28
+
+
+def test_a_renderer_made_from_the_data_of_an_attached_one_shows_no_blood_and_takes_none():
+    scene = Scene()
+    scene.look(PAVING)
+    scene.soak(PAVING)
+    scene.draw()
+    other = pyscroll.BufferedRenderer(scene.renderer.data, SIZE)
+    other.center(PAVING)
+    scene.soak((PAVING[0] + 60, PAVING[1]))
+    assert np.array_equal(scene.draw(other), scene.vanilla())
+    assert scene.check() > 1000
+
+
+def test_a_renderer_made_from_the_data_of_an_attached_one_can_be_attached():
+    scene = Scene()
+    scene.look(PAVING)
+    scene.soak(PAVING)
+    scene.draw()
+    first, scene.renderer = scene.renderer, pyscroll.BufferedRenderer(scene.renderer.data, SIZE)
+    scene.blood.attach(scene.renderer)
+    scene.look(PAVING)
+    scene.soak((PAVING[0] + 60, PAVING[1]))
+    assert scene.check() > 1000
+    assert np.array_equal(scene.draw(first), scene.draw())
+
+
 def test_the_game_still_reaches_its_own_data():
     scene = Scene()
     scene.look(PAVING)
     scene.soak(PAVING)
     before, data = scene.draw(), scene.renderer.data
-    assert data.tmx is scene.tmx
-    data.note = "mine"
+    assert type(data) is pyscroll.TiledMapData
     scene.renderer.reload()
     assert np.array_equal(scene.draw(), before)
     scene.attachment.detach()
-    assert scene.renderer.data.note == "mine"
+    assert scene.renderer.data is data
+
+
+def test_the_blood_goes_and_comes_back_with_its_map():
+    scene = Scene()
+    scene.look(PAVING)
+    scene.soak(PAVING)
+    bloody, renderer = scene.draw(), scene.renderer
+    for data, frame in ((scene.plain.data, scene.vanilla()), (renderer.data, bloody)):
+        renderer.data = data
+        renderer.redraw_tiles(renderer._buffer)
+        assert np.array_equal(scene.draw(), frame)
 
 
 def test_a_real_outdoor_map(corpus):
