@@ -66,6 +66,8 @@ class TileFrame:
         pieces.follow(wider)
         self._floors, self._walls = pieces.floors.pieces, pieces.walls.pieces
         shader = painter.shader_for(frame.surface)
+        if shader.form.indexed:
+            pieces.follow_palette(frame.surface.get_palette())
         self._unlit, self._tile_width = None if frame.is_lit else shader, pieces.tile_size[0]
         self._images = TileImages(painter, frame, shader, pieces)
         self._stains = TileStains(frame, shader, pieces, inks)
@@ -100,8 +102,14 @@ class TileFrame:
         piece = self._floors.get(tile if type(tile) is tuple else _tile(tile))
         if piece is None:
             return image
-        if piece.image is image and piece.staining is self._unlit and at is None:
-            return piece.stained  # the usual case, which a screenful of tiles must find quickly
+        # The usual case, which a screenful of tiles must find quickly.
+        if (
+            piece.image is image
+            and piece.staining is self._unlit
+            and at is None
+            and piece.alpha == image.get_alpha()
+        ):
+            return piece.stained
         return self._images.stained(piece, image, at, False)
 
     def wall_image(
@@ -111,7 +119,12 @@ class TileFrame:
         piece = self._walls.get(tile if type(tile) is tuple else _tile(tile))
         if piece is None:
             return image
-        if piece.image is image and piece.staining is self._unlit and at is None:
+        if (
+            piece.image is image
+            and piece.staining is self._unlit
+            and at is None
+            and piece.alpha == image.get_alpha()
+        ):
             return piece.stained
         return self._images.stained(piece, image, at, True)
 

@@ -34,6 +34,7 @@ class Pieces:
         self._wall = floor._replace(top=floor.top - math.ceil(level.wall_height * down))
         self._huge = self._wall.width > field.box.width or self._wall.height > field.box.height
         self._setup: object = None
+        self._palette: object = None
 
     def _reach(self) -> Box:
         """The surface pixels that a floor tile can show, from the corner of its ground."""
@@ -66,6 +67,13 @@ class Pieces:
             self.walls.wipe(area)
             if len((news := self._changes.stained(area)).x):
                 self._deal(news)
+
+    def follow_palette(self, palette: object) -> None:
+        """A game gives its tiles a new palette along with its frame, and copies have the old."""
+        if palette != self._palette:
+            self._palette = palette
+            for piece in (*self.floors.pieces.values(), *self.walls.pieces.values()):
+                piece.forget()
 
     def _deal(self, news: News) -> None:
         level = self._level

@@ -32,10 +32,11 @@ class Piece:
     """One tile's picture, and whatever was last worked out from it."""
 
     __slots__ = (  # what every frame reads lies together
-        *("image", "staining", "stained", "left", "top", "right", "bottom", "settled", "x", "y"),
-        *("tile", "light", "drawing", "images", "faces", "picture", "number", "corner"),
+        *("image", "staining", "alpha", "stained", "left", "top", "right", "bottom", "settled"),
+        *("x", "y", "tile", "light", "drawing", "images", "faces", "picture", "number", "corner"),
     )
     stained: pygame.Surface  # the last copy asked for, of `image`, made with `staining`
+    alpha: int | None  # of that image then: games fade the walls that hide the player
     picture: Array
 
     def __init__(self, number: int, tile: Tile, x: int, y: int, box: Box) -> None:
@@ -53,7 +54,7 @@ class Piece:
         self.image: pygame.Surface | None = None
         self.staining: object = False
         # For each of the game's images, what its stained copy was made with, and that copy.
-        self.images: dict[pygame.Surface, tuple[object, pygame.Surface]] | None = None
+        self.images: dict[pygame.Surface, tuple[object, int | None, pygame.Surface]] | None = None
 
     @property
     def box(self) -> Box:

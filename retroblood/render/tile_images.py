@@ -38,13 +38,13 @@ class TileImages:
             checks.instance("image", image, pygame.Surface)
         if piece.images is None:
             piece.images = {}
-        kept = piece.images.get(image)
-        if not (kept and kept[0] == staining and frame.pixel_light is None):
+        kept, alpha = piece.images.get(image), image.get_alpha()
+        if not (kept and kept[0] == staining and kept[1] == alpha and frame.pixel_light is None):
             if len(piece.images) >= _MAX_IMAGES:
                 del piece.images[next(iter(piece.images))]
-            kept = piece.images[image] = staining, self._make(piece, image, at, wall)
-        piece.image, (piece.staining, piece.stained) = image, kept
-        return kept[1]
+            kept = piece.images[image] = staining, alpha, self._make(piece, image, at, wall)
+        piece.image, (piece.staining, piece.alpha, piece.stained) = image, kept
+        return piece.stained
 
     def _make(
         self, piece: Piece, image: pygame.Surface, at: tuple[int, int] | None, wall: bool
@@ -82,8 +82,11 @@ def _is_cutout(image: pygame.Surface) -> bool:
 
 def _copy_for(image: pygame.Surface, target: Format) -> pygame.Surface:
     """A copy that can hold the target's blood colours."""
-    if image.get_masks()[3] or format_of(image) is target:
-        return image.copy()
+    copy = image.copy()
+    if image.get_bytesize() > 2 or image.get_masks()[3] or format_of(image) is target:
+        return copy
+    copy.set_alpha(None)  # or it would be blended twice
     converted = pygame.Surface(image.get_size(), pygame.SRCALPHA, 32)
-    converted.blit(image, (0, 0))
+    converted.blit(copy)
+    converted.set_alpha(alpha if (alpha := image.get_alpha()) is not None else 255)
     return converted

@@ -296,6 +296,42 @@ def test_a_stained_image_keeps_its_soft_edges():
     assert np.array_equal(*(pixels(screen)[clean] for screen in screens))
 
 
+@pytest.mark.parametrize("image_depth", [8, 16, 24, 32, "alpha"])
+@pytest.mark.parametrize("kind", ["floor", "wall"])
+def test_a_stained_image_fades_with_the_game_s_own(image_depth, kind):
+    level = rb.Level((4, 4), 32, wall_height=32, walls=[(32, 32, 32, 32)] * (kind == "wall"))
+    blood, image = rb.Blood(level, seed=1), floor((32, 32), image_depth)
+    blood.spray((48, 80), (0, -1), count=40, speed=(2, 5))
+    blood.turn()
+
+    def shown(alpha, stained):
+        image.set_alpha(alpha)
+        screen = pygame.Surface((128, 128), depth=32)
+        image_for = getattr(blood.by_tile(screen), f"{kind}_image")
+        screen.blit(image_for((1, 1), image) if stained else image)
+        return pygame.surfarray.array3d(screen).astype(int)
+
+    solid = shown(255, True)
+    clean = (solid == shown(255, False)).all(2)
+    assert not clean.all()
+    assert abs(shown(128, True) - shown(128, False))[clean].max() <= 2  # SDL's blitters round
+    assert abs(shown(128, True) - solid / 2).max() <= 2
+    assert np.array_equal(shown(255, True), solid)
+
+
+def test_stained_images_follow_a_palette_that_fades():
+    blood = fight(rb.Blood(room(), palette=CRYPT, seed=1))
+    screen, image = floor(SIZE, 8), floor((16, 16), 8)
+    frames = []
+    for colors in (CRYPT.colors, CRYPT.colors // 2):
+        for surface in (screen, image):
+            surface.set_palette(colors.tolist())
+        screen.blit(blood.by_tile(screen).floor_image((4, 7), image))
+        frames.append(pixels(screen)[:16, :16])
+    assert not np.array_equal(frames[0], pixels(image))
+    assert np.array_equal(*frames)
+
+
 GREY = 110, 110, 110
 
 
