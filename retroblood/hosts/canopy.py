@@ -3,11 +3,10 @@
 from collections.abc import Callable
 
 import numpy as np
-import pygame
 
 from retroblood.arrays import Array, clamp, grown
 from retroblood.box import Box
-from retroblood.hosts.cells import Cell, Images, surface_on
+from retroblood.hosts.cells import Cell, Images, flattened
 from retroblood.render.airborne import DropPixels
 from retroblood.render.frame import Frame
 from retroblood.render.pixels import steps_of
@@ -15,6 +14,7 @@ from retroblood.render.raster import sampled
 
 _UNKNOWN, _OPEN = -1, 0
 _MAX_MASKS = 4096
+_HALF_OPAQUE = 1 << 31
 
 
 class Canopy:
@@ -31,7 +31,7 @@ class Canopy:
         self._grid[:] = _OPEN
         self._grid[1:-1, 1:-1] = _UNKNOWN
         self._masks = np.zeros((1, *self._tile_size[::-1]), bool)
-        self._numbers: dict[tuple[pygame.Surface, ...], int] = {(): _OPEN}
+        self._numbers: dict[bytes, int] = {self._masks.tobytes(): _OPEN}
 
     def forget(self, cells: Box) -> None:
         left, top, right, bottom = (max(side, 0) for side in cells)
@@ -66,11 +66,13 @@ class Canopy:
     def _learn(self, cells: Array) -> None:
         for cell in set(cells.tolist()):
             v, u = divmod(cell, self._grid.shape[1])
-            images = tuple(self._images_of((u - 1, v - 1)))
-            if images not in self._numbers:
-                number = self._numbers[images] = len(self._numbers)
-                pixels = np.zeros(self._tile_size[::-1], np.uint32)
-                surface_on(pixels).fblits([(image, (0, 0)) for image in images])
-                self._masks = grown(self._masks, number + 1)
-                self._masks[number] = pixels >> 31
-            self._grid[v, u] = self._numbers[images]
+            images = self._images_of((u - 1, v - 1))
+            self._grid[v, u] = self._number_of(images) if images else _OPEN
+
+    def _number_of(self, images: Images) -> int:
+        """Masks are known by their pixels, because a game may fade a roof's own tiles."""
+        mask = flattened(images, self._tile_size) >= _HALF_OPAQUE
+        number = self._numbers.setdefault(mask.tobytes(), len(self._numbers))
+        self._masks = grown(self._masks, number + 1)
+        self._masks[number] = mask
+        return number

@@ -1,6 +1,6 @@
 """The stains round one camera, as a transparent tile for each stained cell of a square grid."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 import pygame
@@ -18,6 +18,13 @@ type Images = list[pygame.Surface]
 def surface_on(pixels: Array) -> pygame.Surface:
     """A per-pixel-alpha surface that shares an array's memory, and so never needs locking."""
     return pygame.image.frombuffer(pixels.data, pixels.shape[::-1], "BGRA")
+
+
+def flattened(images: Iterable[pygame.Surface], tile_size: tuple[int, int]) -> Array:
+    """A cell's layers laid on each other, [y, x]."""
+    pixels = np.zeros(tile_size[::-1], np.uint32)
+    surface_on(pixels).fblits([(image, (0, 0)) for image in images])
+    return pixels
 
 
 class Cells:
@@ -47,7 +54,8 @@ class Cells:
         v, y = np.divmod(np.arange(self._rows * self._height), self._height)
         self._offsets = u * area + x, v * self._columns * area + y * width  # in a stack
         self._shader: Shader | None = None
-        self._shaded_on: dict[Cell, Images] = {}
+        # Cells share floors. These last one call, because a game may paint on its tiles.
+        self._flat: dict[tuple[pygame.Surface, ...], Array] = {}
 
     def follow(self, view: Box, shader: Shader, redrawn: set[Cell]) -> set[Cell]:
         """Catch up, and return the cells that changed. Those `redrawn` may have a new floor."""
@@ -56,16 +64,18 @@ class Cells:
         if afresh:
             changed.update(self.stains)
             self.stains.clear()
-            self._shaded_on.clear()
         elif shader is not self._shader:
             batches += self._changes.all_stained()
         self._shader = shader
         for news in batches:
             changed |= self._paint(news, shader)
         for x, y in redrawn & self.stains.keys():
-            if self._flatten((x, y)):
+            floor, kept = self._floor((x, y)), self._floors[self._place((x, y))]
+            if floor.tobytes() != kept.tobytes():
+                kept[...] = floor
                 area = Box(0, 0, self._width, self._height).moved(x * self._width, y * self._height)
                 changed |= self._paint(self._changes.stained(area), shader)
+        self._flat.clear()
         return changed
 
     def _place(self, cell: Cell) -> int:
@@ -96,29 +106,23 @@ class Cells:
         self._blood.ravel()[spots] = 0
         for cell in cells:
             if not np.count_nonzero(self._blood[self._place(cell)]):
-                del self.stains[cell], self._shaded_on[cell]
+                del self.stains[cell]
         return changed | cells
 
     def _stain(self, news: News, shader: Shader) -> set[Cell]:
         spots, cells = self._locate(news.x, news.y)
         for cell in cells - self.stains.keys():
-            pixels = self._blood[self._place(cell)]
-            pixels.fill(0)
-            self.stains[cell] = surface_on(pixels)
-            self._flatten(cell)
+            place = self._place(cell)
+            self._floors[place], self._blood[place] = self._floor(cell), 0
+            self.stains[cell] = surface_on(self._blood[place])
         floor = self._floors.take(spots)
         shaded = shader.shade(floor, news.codes)
         # Where the floor pokes through, the pixel is transparent but not 0, which means clean.
         self._blood.ravel()[spots] = np.where(shaded == floor, 1, shaded)
         return cells
 
-    def _flatten(self, cell: Cell) -> bool:
-        """Lay a cell's floor layers on each other. Returns whether they had changed."""
-        images = self._floor_of(cell)
-        if images == self._shaded_on.get(cell):
-            return False
-        self._shaded_on[cell] = images
-        pixels = self._floors[self._place(cell)]
-        pixels.fill(0)
-        surface_on(pixels).fblits([(image, (0, 0)) for image in images])
-        return True
+    def _floor(self, cell: Cell) -> Array:
+        images = tuple(self._floor_of(cell))
+        if (floor := self._flat.get(images)) is None:
+            floor = self._flat[images] = flattened(images, (self._width, self._height))
+        return floor

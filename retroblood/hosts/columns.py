@@ -1,7 +1,6 @@
 """What pyscroll draws on one cell, including the parts of larger tiles that hang over it."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 from itertools import product
 from typing import Any
 
@@ -10,7 +9,6 @@ import pygame
 from retroblood.hosts.cells import Cell
 
 type Entry = tuple[int, int, int, pygame.Surface]  # x, y, layer, image
-_MOST_PARTS = 4096
 
 
 def part_of(image: pygame.Surface, left: int, top: int, width: int, height: int) -> pygame.Surface:
@@ -24,8 +22,6 @@ class Columns:
     def __init__(self, renderer: Any) -> None:
         self._renderer, self._data = renderer, renderer.data
         self.overhang = 0, 0  # cells, right and down, of the largest tile seen so far
-        # A part must stay one object, because floors and canopies are known by their images.
-        self._part_of = lru_cache(_MOST_PARTS)(part_of)
         self._stained: dict[tuple[int, int, int], tuple[pygame.Surface, pygame.Surface]] = {}
         self.measure(self._data.get_tile_images_by_rect(renderer._tile_view))
 
@@ -46,7 +42,7 @@ class Columns:
         near, column = pygame.Rect(left, top, x + 1 - left, y + 1 - top), []
         for u, v, layer, image in self._data.get_tile_images_by_rect(near):
             if part := image.get_rect().clip((x - u) * width, (y - v) * height, width, height):
-                shown = image if part.size == image.size else self._part_of(image, *part)
+                shown = image if part.size == image.size else part_of(image, *part)
                 column.append((x, y, layer, shown))
         return column
 

@@ -71,6 +71,7 @@ class StainedMap:
             return entries
         # A game that edits its map redraws it this way, so the floors must be looked at again.
         self._redrawn.update(cells)
+        self._forget_merged(cells)
         if not any(self._tiles.overhang):
             columns: dict[Cell, list[Entry]] = {cell: [] for cell in cells}
             for entry in entries:
@@ -78,6 +79,11 @@ class StainedMap:
                     column.append(entry)
             self._columns.update(columns)
         return self._with_stains(entries, cells)
+
+    def _forget_merged(self, cells: Iterable[Cell]) -> None:
+        self._tiles.forget_stains()
+        for cell in cells:
+            self._merged.pop(cell, None)
 
     def _stained_in(self, area: Box) -> list[Cell]:
         left, top, right, bottom = area
@@ -115,9 +121,7 @@ class StainedMap:
         cells = [cell for cell in changed if tile_view.collidepoint(cell)]
         entries = [entry for cell in cells for entry in self._column(cell)]
         self._clear(cells, tile_view)
-        self._tiles.forget_stains()
-        for cell in changed:
-            self._merged.pop(cell, None)
+        self._forget_merged(changed)
         for cell in changed.difference(self._stains):
             self._columns.pop(cell, None)
         return animated + self._with_stains(entries, cells)

@@ -173,6 +173,25 @@ def test_a_tile_that_the_game_changes_is_shaded_again():
     assert (scene.draw() != before).any()
 
 
+def test_tiles_that_the_game_paints_on_and_redraws_are_read_again():
+    scene = Scene()
+    scene.look(TREE)
+    scene.soak(TREE, (TREE[0] - 40, TREE[1] + 10))
+    scene.blood.spray(TREE, count=200)
+    scene.blood.update(0.2)
+    scene.attachment = scene.blood.attach(scene.renderer, floor="floor")
+    scene.add_sprite((TREE[0] - 40, TREE[1] + 10), layer=0)
+    scene.draw()
+    for *_, image in scene.tmx.get_layer_by_name("canopy").tiles():
+        image.set_alpha(60)
+    for image in {image for *_, image in scene.tmx.get_layer_by_name("floor").tiles()}:
+        image.fill((90, 90, 160), special_flags=pygame.BLEND_RGB_MULT)
+    scene.show("canopy", True)
+    frame = scene.draw()
+    scene.blood.attach(scene.renderer, floor="floor")
+    assert np.array_equal(frame, scene.draw())
+
+
 @pytest.mark.parametrize("options", [{}, {"alpha": True}, {"clamp_camera": False}])
 def test_the_toggle_clean_and_detach_restore_the_vanilla_frame(options):
     scene = Scene(renderer=options)
