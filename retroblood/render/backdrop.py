@@ -10,7 +10,7 @@ from retroblood.arrays import Array, batches, newest
 from retroblood.box import NOWHERE, Box
 from retroblood.locking import locked
 from retroblood.render.field import Change, Field, box_round
-from retroblood.render.frame import Frame
+from retroblood.render.frame import Frame, color_key_of
 from retroblood.render.painter import Painter
 from retroblood.render.pixels import Format, format_of
 from retroblood.render.shading import Shader
@@ -100,6 +100,10 @@ class _Painted:
 class Backdrop:
     """Replaces `surface.blit(image, -camera)` and `draw_stains`. Make one with `Blood.backdrop`."""
 
+    _opaque: bool
+    _converted: pygame.Surface
+    _views: Views[_Painted]
+
     def __init__(self, image: pygame.Surface, painter: Painter) -> None:
         self._original = checks.instance("image", image, pygame.Surface)
         self._painter = painter
@@ -109,9 +113,10 @@ class Backdrop:
         """Read the image again, or one rectangle of it, after the game has painted on it."""
         if rect is None:
             self._image = self._original.copy()
-            self._opaque = _is_opaque(self._image)
-            self._target: object = None
+            self._blending: object = None
+            self._palette: list[pygame.Color] | None = None
             self._plain: dict[object, BlittedSheet] = {}
+            self._follow_image()
             return
         area = Box.around(*checks.rectangle("rect", rect)).overlap(
             Box(0, 0, *self._image.get_size())
@@ -129,6 +134,21 @@ class Backdrop:
             for picture in self._views.cached:
                 picture.stale = area.union(picture.stale or area)
 
+    def _follow_image(self) -> None:
+        """A game may fade its map or cycle its colours, and paint on no pixel."""
+        original, image = self._original, self._image
+        if (blending := (original.get_alpha(), original.get_colorkey())) != self._blending:
+            self._blending = blending
+            image.set_alpha(blending[0])
+            image.set_colorkey(color_key_of(original))
+            self._opaque = _is_opaque(image)
+            self._target: object = None
+            self._plain.clear()
+        if image.get_bytesize() == 1 and (palette := original.get_palette()) != self._palette:
+            self._palette = palette
+            image.set_palette(palette)
+            self._plain.clear()
+
     def draw(
         self,
         surface: pygame.Surface,
@@ -143,6 +163,7 @@ class Backdrop:
         frame = painter.frame(surface, camera, scale, light, pixel_light)
         if frame.is_empty:
             return
+        self._follow_image()
         if painter.shows_stains() and not frame.is_lit:
             shader = painter.shader_for(surface)
             if self._can_paint(frame, shader.form):
@@ -156,10 +177,15 @@ class Backdrop:
         surface, store = frame.surface, self._painter.store
         if not self._opaque or surface.get_colorkey() is not None:
             return False
-        target = form, form.indexed and surface.get_palette(), store
+        palettes = self._palette, surface.get_palette() if form.indexed else None
+        # Between equal palettes indices stay as they are, so colours can cycle at no cost.
+        as_it_is = palettes[0] == palettes[1]
+        target = form, as_it_is or palettes, store
         if target != self._target:
             self._target = target
-            self._converted = converted = self._in_format_of(surface)
+            as_it_is &= format_of(self._image) is form
+            converted = self._image if as_it_is else _converted(self._image, surface)
+            self._converted = converted
             self._views = Views(store, lambda field: _Painted(field, converted))
             self._spans_level = Box(0, 0, *converted.get_size()).encloses(
                 store.level.terrain.bounds
@@ -168,14 +194,6 @@ class Backdrop:
         if self._spans_level and store.config.pixel_size == 1 and frame.scale[0] > 0.5:
             return True
         return Box(0, 0, *self._image.get_size()).encloses(frame.seen)
-
-    def _in_format_of(self, surface: pygame.Surface) -> pygame.Surface:
-        image = self._image
-        if format_of(image) is format_of(surface) and surface.get_bytesize() > 1:
-            return image
-        converted = blank_like(surface, image.get_size())
-        converted.blit(image, (0, 0))
-        return converted
 
     def _draw_plain(self, frame: Frame) -> None:
         image, view = self._image, frame.view
@@ -191,6 +209,12 @@ class Backdrop:
             box = box_round(view, key[1:])
             sheet.hold(box, box)
         sheet.show(frame)
+
+
+def _converted(image: pygame.Surface, model: pygame.Surface) -> pygame.Surface:
+    converted = blank_like(model, image.get_size())
+    converted.blit(image, (0, 0))
+    return converted
 
 
 def _is_opaque(image: pygame.Surface) -> bool:

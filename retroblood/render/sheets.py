@@ -17,7 +17,8 @@ _LONGEST_COPY = 960_000  # bytes: past a core's own cache, `memmove` takes a slo
 
 
 def blank_like(model: pygame.Surface, size: tuple[int, int]) -> pygame.Surface:
-    surface = pygame.Surface(size, model.get_flags() & pygame.SRCALPHA, model)
+    # Its flags say SRCALPHA after `set_alpha` too, though its pixels have no alpha.
+    surface = pygame.Surface(size, pygame.SRCALPHA if model.get_masks()[3] else 0, model)
     if model.get_bytesize() == 1:
         surface.set_palette(model.get_palette())
     return surface

@@ -3,7 +3,7 @@
 import numpy as np
 import pygame
 import pytest
-from playing import pixels, play
+from playing import CRYPT, pixels, play
 from rooms import floor
 
 import retroblood as rb
@@ -68,6 +68,41 @@ def test_a_backdrop_shows_the_game_s_own_marks_after_a_refresh(area, scale):
     backdrop.refresh(area)
     backdrop.draw(screen, scale=scale)
     assert same(screen, pygame.transform.scale_by(stained(image, blood), scale))
+
+
+def assert_like_a_blit(blood, backdrop, image, screen, scale):
+    ours, wanted = screen.copy(), screen.copy()
+    backdrop.draw(ours, scale=scale)
+    enlarged = pygame.transform.scale_by(image, scale)
+    enlarged.set_alpha(image.get_alpha())
+    wanted.blit(enlarged)
+    blood.draw_stains(wanted, scale=scale)
+    assert np.array_equal(*map(pygame.surfarray.array3d, (ours, wanted)))
+
+
+@pytest.mark.parametrize("scale", [1, 2])
+@pytest.mark.parametrize("depth", [8, 16, 24, 32, "alpha"])
+def test_a_backdrop_fades_with_its_image(depth, scale):
+    blood, image = arena()[1], floor(MAP, depth)
+    backdrop, screen = blood.backdrop(image), pygame.Surface((200, 150), depth=32)
+    screen.fill("navy")
+    for alpha, key in (255, None), (100, None), (255, image.get_at((5, 5))), (255, None):
+        image.set_alpha(alpha)
+        image.set_colorkey(key)
+        assert_like_a_blit(blood, backdrop, image, screen, scale)
+
+
+@pytest.mark.parametrize("scale", [1, 2])
+@pytest.mark.parametrize("depth", [8, 32])
+@pytest.mark.parametrize("palette", [None, CRYPT])
+def test_a_backdrop_s_colours_cycle_with_its_image_s(palette, depth, scale):
+    blood, image, screen = arena()[1], floor(MAP, 8), floor((200, 150), depth)
+    blood.palette, backdrop = palette, blood.backdrop(image)
+    both = [image, screen] if depth == 8 else [image]
+    for shift, surfaces in enumerate([both, both, [image], both]):
+        for surface in surfaces:
+            surface.set_palette(np.roll(CRYPT.colors, shift, 0).tolist())
+        assert_like_a_blit(blood, backdrop, image, screen, scale)
 
 
 @pytest.mark.parametrize("how", ["subsurface", "clip", "backdrop"])
