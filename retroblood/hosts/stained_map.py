@@ -43,16 +43,19 @@ class StainedMap:
             self.canopy = Canopy(*sizes, self._canopy_of)
 
     def get_tile_image(self, x: int, y: int, layer: int) -> Any:
-        """pyscroll draws these round sprites, and has room for only one image a layer."""
-        image = self.data.get_tile_image(x, y, layer)
-        if image and layer <= self._top and any(self._tiles.overhang):
-            image = self._tiles.stained((x, y, layer, image), self._stains)
-        if layer != self._top or (stain := self._stains.get((x, y))) is None:
+        """pyscroll draws these round sprites, and has room for only one image a layer.
+
+        A stain rides on its cell's highest floor tile. As a tile of its own, it would make pyscroll
+        redraw cells that it otherwise leaves alone.
+        """
+        image_at = self.data.get_tile_image
+        if not (image := image_at(x, y, layer)) or layer > self._top:
             return image
-        if not image:
-            # Where no floor is drawn again, as with a `MapAggregator`, the stain is still there.
-            below = (self.data.get_tile_image(x, y, n) for n in self._layers.floor)
-            return stain if any(below) else image
+        if any(self._tiles.overhang):
+            image = self._tiles.stained((x, y, layer, image), self._stains)
+        stain = self._stains.get((x, y))
+        if stain is None or any(image_at(x, y, n) for n in self._layers.floor if n > layer):
+            return image
         merged = self._merged.get((x, y))
         if merged is None or merged[0] is not image:
             size = [max(pair) for pair in zip(image.get_size(), stain.get_size(), strict=True)]

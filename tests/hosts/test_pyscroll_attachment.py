@@ -305,6 +305,23 @@ def test_a_large_tile_keeps_its_stains_when_it_is_redrawn_round_a_sprite():
         assert np.array_equal(scene.draw(), np.where(sprite, scene.vanilla(), alone))
 
 
+def test_a_sprite_on_a_stain_does_not_have_a_large_tile_redrawn_over_the_canopy():
+    scene = among_boulders((290, 250))
+    data = scene.renderer.data
+    data.visible_tile_layers, tile_at = (0, 1, 2, 3), data._get_tile_image
+    leaves = pygame.Surface((16, 16))
+    # Layer 2, where sprites walk, is empty. Leaves hang over the boulder's second cell.
+    data._get_tile_image = lambda x, y, layer: (
+        tile_at(x, y, layer) if layer < 2 else leaves if (x, y, layer) == (13, 13, 3) else None
+    )
+    scene.blood.attach(scene.renderer, canopy=3)
+    scene.blood.splat((200, 200), volume=200)
+    scene.renderer.redraw_tiles(scene.renderer._buffer)
+    alone = scene.draw()
+    scene.add_sprite((186, 182), layer=2)
+    assert np.count_nonzero(scene.draw() != alone) == 20 * 28
+
+
 def test_large_tiles_that_are_made_anew_for_each_draw_are_not_hoarded():
     scene, made = among_boulders((290, 250)), weakref.WeakSet()
     scene.blood.splat((215, 215), volume=200)
