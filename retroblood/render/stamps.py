@@ -1,6 +1,7 @@
 """Marks as lists of pixels, made when first needed and kept for each pixel size."""
 
 from functools import lru_cache
+from threading import Lock
 
 import numpy as np
 
@@ -20,7 +21,10 @@ _OFFSET = 1 << 11
 
 
 class Stamps:
-    """`across` and `down` are pixels to a tile on the floor, and `rise` up a wall."""
+    """`across` and `down` are pixels to a tile on the floor, and `rise` up a wall.
+
+    Levels share these, and a game may load one in a thread while it draws another.
+    """
 
     def __init__(self, across: float, down: float, rise: float, coarse: bool) -> None:
         self._across, self._down, self._rise = across, down, rise
@@ -31,14 +35,17 @@ class Stamps:
         self._reach = np.zeros(shapes.SHAPES, np.int32)
         self._flat: dict[int, Array] = {}
         self._used = 0
+        self._lock = Lock()
 
     def make_exactly(self, shape: Array) -> None:
         """Make any of some stamps that are missing, and none of their kin."""
         missing = shape[self._count.take(shape) < 0]
-        for part in batches(len(missing), _BATCH_STAMPS):  # which keeps the peak of memory low
-            self._make(missing[part])
+        # Batches keep the peak of memory low, and the waits of a thread that is drawing short.
+        for part in batches(len(missing), _BATCH_STAMPS):
+            with self._lock:
+                self._make(missing[part])
 
-    def counts(self, shape: Array) -> Array:
+    def _counts(self, shape: Array) -> Array:
         counts: Array = self._count.take(shape)
         if len((counts < 0).nonzero()[0]):
             if self._used > _MAX_PIXELS:
@@ -50,11 +57,12 @@ class Stamps:
 
     def reach(self, shape: Array) -> Array:
         """How many pixels each stamp extends from its centre."""
-        self.counts(shape)
-        return self._reach.take(shape)
+        with self._lock:
+            self._counts(shape)
+            return self._reach.take(shape)
 
     def _entries(self, shape: Array) -> tuple[Array, Array]:
-        counts = self.counts(shape)
+        counts = self._counts(shape)
         index = self._start.take(shape)
         index += counts
         index -= counts.cumsum()
@@ -64,18 +72,20 @@ class Stamps:
 
     def lay_flat(self, shape: Array, spots: Array, tints: Array, pitch: int) -> tuple[Array, Array]:
         """The spots and keys of marks that lie wholly within a flat array."""
-        index, counts = self._entries(shape)
-        if (table := self._flat.get(pitch)) is None:
-            self._flat = newest(self._flat, 3)
-            table = self._flat[pitch] = _flattened(self._pixels[: self._used], pitch)
-        packed = table.take(index, mode="wrap")
+        with self._lock:
+            index, counts = self._entries(shape)
+            if (table := self._flat.get(pitch)) is None:
+                self._flat = newest(self._flat, 3)
+                table = self._flat[pitch] = _flattened(self._pixels[: self._used], pitch)
+            packed = table.take(index, mode="wrap")
         packed += ((spots << 32) + tints.view(np.uint32)).repeat(counts)
         return packed >> 32, packed.astype(np.int32)  # the key is the low word
 
     def lay(self, shape: Array, places: Array) -> tuple[Array, Array]:
         """Add each stamp's (x, y, grade, 0) to its mark's row of four. Also returns the counts."""
-        index, counts = self._entries(shape)
-        pixels = self._pixels.take(index, 0).astype(np.int32)
+        with self._lock:
+            index, counts = self._entries(shape)
+            pixels = self._pixels.take(index, 0).astype(np.int32)
         pixels += places.repeat(counts, 0)
         return pixels, counts
 
