@@ -46,7 +46,9 @@ class Anchor:
         if self._point:
             return False
         source = self._source()
-        alive = getattr(getattr(source, "__self__", source), "alive", None)
+        owner = getattr(source, "__self__", source)
+        if not callable(alive := getattr(owner, "alive", None)):
+            alive = getattr(owner, "groups", None)  # many games hide a sprite's `alive` with a flag
         # A sprite that has never joined a group is not alive either, but has not been killed.
         is_alive = callable(alive) and bool(alive())
         self._was_alive |= is_alive

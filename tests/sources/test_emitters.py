@@ -162,6 +162,16 @@ class TestTheEndOfASprite:
         stats = blood.stats()
         assert (stats.spilled, stats.emitters, stats.bodies) == (0, 0, 0)
 
+    def test_killed_though_the_game_keeps_a_flag_called_alive(self, make, origin_of):
+        blood, middle = field()
+        sprite = Monster(middle, pygame.sprite.Group())
+        sprite.alive = True
+        source = make(blood, origin_of(sprite))
+        sprite.alive = False
+        assert source.running  # a corpse that is still drawn
+        sprite.kill()
+        assert not source.running
+
     def test_collected(self, make, origin_of):
         blood, middle = field()
         sprite = Monster(middle)
