@@ -48,13 +48,12 @@ class StainedMap:
         A stain rides on its cell's highest floor tile. As a tile of its own, it would make pyscroll
         redraw cells that it otherwise leaves alone.
         """
-        image_at = self.data.get_tile_image
-        if not (image := image_at(x, y, layer)) or layer > self._top:
+        if not (image := self.data.get_tile_image(x, y, layer)) or layer > self._top:
             return image
         if any(self._tiles.overhang):
             image = self._tiles.stained((x, y, layer, image), self._stains)
         stain = self._stains.get((x, y))
-        if stain is None or any(image_at(x, y, n) for n in self._layers.floor if n > layer):
+        if stain is None or self._has_floor_above(x, y, layer):
             return image
         merged = self._merged.get((x, y))
         if merged is None or merged[0] is not image:
@@ -63,6 +62,11 @@ class StainedMap:
             both.blit(stain)
             merged = self._merged[x, y] = image, both
         return merged[1]
+
+    def _has_floor_above(self, x: int, y: int, layer: int) -> bool:
+        return layer < self._top and any(
+            self.data.get_tile_image(x, y, n) for n in self._layers.floor if n > layer
+        )
 
     def get_tile_images_by_rect(self, rect: Any) -> Iterable[Entry]:
         entries: list[Entry] = list(self.data.get_tile_images_by_rect(rect))
