@@ -68,7 +68,7 @@ class TileFrame:
         shader = painter.shader_for(frame.surface)
         if shader.form.indexed:
             pieces.follow_palette(frame.surface.get_palette())
-        self._unlit, self._tile_width = None if frame.is_lit else shader, pieces.tile_size[0]
+        self._tile_width = pieces.tile_size[0]
         self._images = TileImages(painter, frame, shader, pieces)
         self._stains = TileStains(frame, shader, pieces, inks)
 
@@ -100,33 +100,14 @@ class TileFrame:
         Copies are kept by the image's identity, so to change a tile's art, pass a new Surface.
         """
         piece = self._floors.get(tile if type(tile) is tuple else _tile(tile))
-        if piece is None:
-            return image
-        # The usual case, which a screenful of tiles must find quickly.
-        if (
-            piece.image is image
-            and piece.staining is self._unlit
-            and at is None
-            and piece.alpha == image.get_alpha()
-        ):
-            return piece.stained
-        return self._images.stained(piece, image, at, False)
+        return image if piece is None else self._images.stained(piece, image, at, False)
 
     def wall_image(
         self, tile: PointLike, image: pygame.Surface, at: PointLike = None
     ) -> pygame.Surface:
         """Like `floor_image`, for a wall. By default its ground is at the image's bottom."""
         piece = self._walls.get(tile if type(tile) is tuple else _tile(tile))
-        if piece is None:
-            return image
-        if (
-            piece.image is image
-            and piece.staining is self._unlit
-            and at is None
-            and piece.alpha == image.get_alpha()
-        ):
-            return piece.stained
-        return self._images.stained(piece, image, at, True)
+        return image if piece is None else self._images.stained(piece, image, at, True)
 
     def drops(self, depth: float = math.inf) -> None:
         """Draw the drops not yet drawn that are over ground no nearer than `depth`, a map y."""

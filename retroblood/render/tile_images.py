@@ -26,10 +26,19 @@ class TileImages:
 
     def __init__(self, painter: Painter, frame: Frame, shader: Shader, pieces: Pieces) -> None:
         self._painter, self._frame, self._shader, self._pieces = painter, frame, shader, pieces
+        self._unlit = None if frame.is_lit else shader
 
     def stained(
         self, piece: Piece, image: pygame.Surface, where: PointLike, wall: bool
     ) -> pygame.Surface:
+        # The usual case, which a screenful of tiles must find quickly.
+        if (
+            piece.image is image
+            and piece.staining is self._unlit
+            and where is None
+            and piece.alpha == image.get_alpha()
+        ):
+            return piece.stained
         frame, at = self._frame, None if where is None else place(where)
         staining: object = self._shader
         if frame.is_lit or at is not None:
