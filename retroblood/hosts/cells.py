@@ -55,7 +55,8 @@ class Cells:
         self._offsets = u * area + x, v * self._columns * area + y * width  # in a stack
         self._shader: Shader | None = None
         # Cells share floors. These last one call, because a game may paint on its tiles.
-        self._flat: dict[tuple[pygame.Surface, ...], Array] = {}
+        self._flat: dict[tuple[pygame.Surface, ...], tuple[Array, int]] = {}
+        self._floor_hashes: list[int | None] = [None] * len(self._floors)
 
     def follow(self, view: Box, shader: Shader, redrawn: set[Cell]) -> set[Cell]:
         """Catch up, and return the cells that changed. Those `redrawn` may have a new floor."""
@@ -70,9 +71,7 @@ class Cells:
         for news in batches:
             changed |= self._paint(news, shader)
         for x, y in redrawn & self.stains.keys():
-            floor, kept = self._floor((x, y)), self._floors[self._place((x, y))]
-            if floor.tobytes() != kept.tobytes():
-                kept[...] = floor
+            if self._read_floor((x, y)):
                 area = Box(0, 0, self._width, self._height).moved(x * self._width, y * self._height)
                 changed |= self._paint(self._changes.stained(area), shader)
         self._flat.clear()
@@ -112,17 +111,23 @@ class Cells:
     def _stain(self, news: News, shader: Shader) -> set[Cell]:
         spots, cells = self._locate(news.x, news.y)
         for cell in cells - self.stains.keys():
-            place = self._place(cell)
-            self._floors[place], self._blood[place] = self._floor(cell), 0
-            self.stains[cell] = surface_on(self._blood[place])
+            pixels = self._blood[self._place(cell)]
+            pixels.fill(0)
+            self.stains[cell] = surface_on(pixels)
+            self._read_floor(cell)
         floor = self._floors.take(spots)
         shaded = shader.shade(floor, news.codes)
         # Where the floor pokes through, the pixel is transparent but not 0, which means clean.
         self._blood.ravel()[spots] = np.where(shaded == floor, 1, shaded)
         return cells
 
-    def _floor(self, cell: Cell) -> Array:
-        images = tuple(self._floor_of(cell))
-        if (floor := self._flat.get(images)) is None:
-            floor = self._flat[images] = flattened(images, (self._width, self._height))
-        return floor
+    def _read_floor(self, cell: Cell) -> bool:
+        """Returns whether its pixels had changed."""
+        images, place = tuple(self._floor_of(cell)), self._place(cell)
+        if (flat := self._flat.get(images)) is None:
+            pixels = flattened(images, (self._width, self._height))
+            flat = self._flat[images] = pixels, hash(pixels.tobytes())
+        if flat[1] == self._floor_hashes[place]:
+            return False
+        self._floors[place], self._floor_hashes[place] = flat
+        return True
