@@ -73,7 +73,7 @@ class Pieces:
         if palette != self._palette:
             self._palette = palette
             for piece in (*self.floors.pieces.values(), *self.walls.pieces.values()):
-                piece.forget()
+                piece.forget_images()
 
     def _deal(self, news: News) -> None:
         level = self._level

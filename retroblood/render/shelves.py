@@ -51,6 +51,9 @@ class Piece:
         self.drawing: Any = None
         self.settled: Any = None
         self.faces: dict[str, Piece] | None = None
+        self.forget_images()
+
+    def forget_images(self) -> None:
         self.image: pygame.Surface | None = None
         self.staining: object = False
         # For each of the game's images, what its stained copy was made with, and that copy.
