@@ -54,9 +54,9 @@ class Cells:
         v, y = np.divmod(np.arange(self._rows * self._height), self._height)
         self._offsets = u * area + x, v * self._columns * area + y * width  # in a stack
         self._shader: Shader | None = None
+        self._floor_hashes: list[int | None] = [None] * len(self._floors)
         # Cells share floors. These last one call, because a game may paint on its tiles.
         self._flat: dict[tuple[pygame.Surface, ...], tuple[Array, int]] = {}
-        self._floor_hashes: list[int | None] = [None] * len(self._floors)
 
     def follow(self, view: Box, shader: Shader, redrawn: set[Cell]) -> set[Cell]:
         """Catch up, and return the cells that changed. Those `redrawn` may have a new floor."""

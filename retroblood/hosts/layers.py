@@ -27,7 +27,6 @@ class Layers:
         self._names = {n: str(n) for n in self._visible} | {
             n: layer.name or str(n) for n, layer in enumerate(known) if hasattr(layer, "iter_data")
         }
-        self._all = sorted(self._names)
         if not self._visible:
             raise BadValueError("renderer has no visible tile layer to put stains on")
         self._ground = self._visible[0]  # the floor is never lowered past this
@@ -40,7 +39,7 @@ class Layers:
         else:
             overhead = self._stated
             if overhead is None:
-                above_ground = (n for n in self._all if n > self._ground)
+                above_ground = (n for n in self._names if n > self._ground)
                 overhead = [n for n in above_ground if _is_overhead(self._names[n])]
             self._lower(min(overhead, default=math.inf) - 1)
         if self._stated and min(self._stated) <= self._highest:
@@ -78,11 +77,11 @@ class Layers:
         found = []
         for item in value if several else [value]:
             if isinstance(item, str):
-                matches = [n for n in self._all if self._names[n].casefold() == item.casefold()]
+                matches = [n for n in self._names if self._names[n].casefold() == item.casefold()]
                 if not matches:
                     raise unknown_name(f"{option} layer", item, self._names.values())
                 found += matches
-            elif type(item) is int and item in self._all:
+            elif type(item) is int and item in self._names:
                 found.append(item)
             else:
                 wanted = f"the name or number of a tile layer: {self._names}"

@@ -27,7 +27,7 @@ class StainedMap:
         self._setup: object = None
         self._stains: dict[Cell, pygame.Surface] = {}
         self._columns: dict[Cell, list[Entry]] = {}  # of stained cells
-        self._merged: dict[Cell, tuple[pygame.Surface | None, pygame.Surface]] = {}
+        self._merged: dict[Cell, tuple[pygame.Surface, pygame.Surface]] = {}
         self._redrawn: set[Cell] = set()
         self._overdrawn: set[Cell] = set()  # by large tiles, from cells beside them
         self._review()

@@ -473,10 +473,24 @@ def test_the_game_still_reaches_its_own_data():
     scene.soak(PAVING)
     before, data = scene.draw(), scene.renderer.data
     assert type(data) is pyscroll.TiledMapData
+    assert data.tmx is scene.tmx
     scene.renderer.reload()
     assert np.array_equal(scene.draw(), before)
     scene.attachment.detach()
     assert scene.renderer.data is data
+
+
+def test_a_renderer_that_writes_to_its_data_as_it_draws_reaches_the_game_s_own():
+    class Noting(pyscroll.BufferedRenderer):
+        def draw(self, *args):
+            self.data.note = "mine"
+            return super().draw(*args)
+
+    scene = Scene()
+    renderer = Noting(scene.plain.data, SIZE)
+    scene.blood.attach(renderer)
+    scene.draw(renderer)
+    assert scene.plain.data.note == "mine"
 
 
 def test_the_blood_goes_and_comes_back_with_its_map():
