@@ -5,9 +5,11 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from retroblood.errors import BadTypeError, BadValueError, FileError
 
+_PIECE = 1 << 18
 type FilePath = str | os.PathLike[str]
 
 
@@ -28,12 +30,21 @@ def naming(path: FilePath) -> Iterator[None]:
         raise BadValueError(f"{path}: {error}") from error
 
 
+def read_up_to(file: Any, size: int) -> bytes:
+    """In pieces: `read` reserves all that is asked for, and may give less."""
+    pieces = []
+    while size and (piece := file.read(min(size, _PIECE))):
+        pieces.append(piece)
+        size -= len(piece)
+    return b"".join(pieces)
+
+
 def read_bytes(path: FilePath, limit: int) -> bytes:
     """Read a whole file of at most `limit` bytes."""
     try:
         with as_path(path).open("rb") as file:
             too_large = os.fstat(file.fileno()).st_size > limit
-            data = b"" if too_large else file.read(limit + 1)
+            data = b"" if too_large else read_up_to(file, limit + 1)
     except OSError as error:
         raise FileError(f"{path}: cannot be read: {error.strerror}") from error
     if too_large or len(data) > limit:

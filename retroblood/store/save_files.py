@@ -1,7 +1,7 @@
 """A save's bytes to and from a path or an open file."""
 
 import contextlib
-from typing import IO, Any
+from typing import IO
 
 from retroblood import checks, files
 from retroblood.errors import BadValueError, FileError
@@ -27,21 +27,12 @@ def read(file: files.FilePath | IO[bytes]) -> tuple[str, bytes]:
     try:
         if not isinstance(file.read(0), bytes):
             raise checks.wrong_type("file", file, "a path, or a file opened with 'rb'")
-        data = _read_up_to(file, PREFIX_SIZE)
+        data = files.read_up_to(file, PREFIX_SIZE)
         with contextlib.suppress(BadValueError):  # `unpack` will say what is wrong
-            data += _read_up_to(file, size_after_prefix(data))
+            data += files.read_up_to(file, size_after_prefix(data))
     except (OSError, ValueError) as error:
         raise FileError(f"file {_name_of(file)} cannot be read: {error}") from error
     return _name_of(file), data
-
-
-def _read_up_to(file: Any, size: int) -> bytes:
-    """In pieces, since a file may give less than is asked for, and the size may be a lie."""
-    pieces = []
-    while size and (piece := file.read(min(size, 1 << 20))):
-        pieces.append(piece)
-        size -= len(piece)
-    return b"".join(pieces)
 
 
 def _name_of(file: object) -> str:
