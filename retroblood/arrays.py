@@ -67,6 +67,11 @@ def counting(count: int) -> Array:
     return _COUNTED[:count] if count <= len(_COUNTED) else np.arange(count)
 
 
+def coordinates(start: int, end: int) -> Array:
+    """Pixels or tiles in a line. Their products overflow a 32-bit Python's default integers."""
+    return np.arange(start, end, dtype=np.int64)
+
+
 def batches(count: int, size: int) -> list[slice]:
     """Parts of a large job, whose temporaries then stay in the cache and need no fresh pages."""
     parts = (count + size // 2) // size

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from retroblood.arrays import Array
+from retroblood.arrays import Array, coordinates
 from retroblood.box import Box
 
 _PATTERN_STEP = 128  # pixels
@@ -107,8 +107,8 @@ class Projection:
 
 @lru_cache(maxsize=4)
 def _numbered(projection: Projection, pitch: int, side: int) -> Array:
-    x = np.arange(side + projection.tile_width) + projection.origin_x
-    y = np.arange(side + projection.tile_height) + projection.origin_y
+    x = coordinates(0, side + projection.tile_width) + projection.origin_x
+    y = coordinates(0, side + projection.tile_height) + projection.origin_y
     u, v = projection.tile_of(x, y[:, None])
     numbers: Array = v * pitch + u
     return numbers

@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from retroblood.arrays import Array, clamp, grown
+from retroblood.arrays import Array, clamp, coordinates, grown
 from retroblood.box import NOWHERE, Box, merged
 from retroblood.level.memos import Memos
 from retroblood.level.projection import Projection
@@ -58,7 +58,7 @@ class Terrain:
         left, top, right, bottom = tiles
         if self.tiles.encloses(tiles):
             return self._padded[top + 1 : bottom + 1, left + 1 : right + 1]
-        return self.cells_at(np.arange(left, right), np.arange(top, bottom)[:, None])
+        return self.cells_at(coordinates(left, right), coordinates(top, bottom)[:, None])
 
     def at(self, x: Array, y: Array) -> Array:
         """The flags of whole pixels, given as int64 arrays that broadcast together."""
@@ -100,7 +100,8 @@ class Terrain:
                 cells = self._padded.ravel()[pitch + 1 :].take(projection.diamonds_in(box, pitch))
                 return cells.astype(np.uint8)
         if projection.isometric or box.area > _FEW_TILES * width * height:
-            return self.at(np.arange(left, right), np.arange(top, bottom)[:, None]).astype(np.uint8)
+            x, y = coordinates(left, right), coordinates(top, bottom)[:, None]
+            return self.at(x, y).astype(np.uint8)
         flags = np.zeros((bottom - top, right - left), np.uint8)
         columns = _shares(left - projection.origin_x, right - left, width)
         for v, rows, own_rows in _shares(top - projection.origin_y, bottom - top, height):
@@ -278,7 +279,7 @@ class Terrain:
         for start in range(0, len(us), batch):
             u, v = us[start : start + batch], vs[start : start + batch]
             left, top = self.projection.frame_of(u[:, None, None], v[:, None, None])
-            x, y = left + np.arange(width), top + np.arange(height)[:, None]
+            x, y = left + coordinates(0, width), top + coordinates(0, height)[:, None]
             cells = self.cells[v, u]
             pixels = np.empty((len(u), height, width), np.uint8)
             pixels[:] = cells[:, None, None]

@@ -96,7 +96,7 @@ class Airborne:
             self._depth = state[Y].take(near)
         if not isinstance(near, slice):
             path, stamp = path.take(near, 2), stamp.take(near)
-        self._near, (self._from, self._step) = near, path.astype(np.intp)
+        self._near, (self._from, self._step) = near, path.astype(np.int64)
         self._from <<= BITS
         self._lay(shader, stamp)
 

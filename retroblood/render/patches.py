@@ -69,7 +69,7 @@ class Canvas:
         """Of the strips of a mask: their indices, those below, their columns and their rows."""
         for end, width in zip(self._starts[1:], self._widths, strict=True):
             chosen[end - width : end] = False
-        index = chosen.nonzero()[0]
+        index = chosen.nonzero()[0].astype(np.int64, copy=False)
         corners = [(patch.art.left >> STRIP_BITS, patch.art.top) for patch in self.patches]
         if len(corners) == 1:
             start, width, (left, top) = 0, self._widths[0], corners[0]

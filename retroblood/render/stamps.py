@@ -115,7 +115,7 @@ class Stamps:
             pixels[:, 1] = (packed >> 16 & 4095) - _OFFSET
             pixels[:, 2] = packed & 15
             drawn = batch[counts > 0]
-            firsts = self._start[drawn] - self._used
+            firsts = (self._start[drawn] - self._used).astype(np.intp)
             self._reach[drawn] = np.maximum.reduceat(abs(pixels[:, :2]).max(1), firsts)
             self._extend_flat(pixels)
             self._used += len(packed)
@@ -126,7 +126,7 @@ class Stamps:
             table[self._used : self._used + len(pixels)] = _flattened(pixels, pitch)
 
     def _spread(self, strokes: Strokes, count: int) -> list[Array]:
-        owner = np.arange(count)[:, None]
+        owner = np.arange(count, dtype=np.int64)[:, None]
         fields = np.broadcast_arrays(owner, *strokes[:5], strokes.solidity)
         least = max(strokes.shows_from, 0.35 * self._coarse)
         shown = np.maximum(fields[2], fields[4]) * self._across >= least

@@ -51,7 +51,7 @@ class Strips:
 
     def __init__(self, box: Box) -> None:
         self.box, self.columns = box, box.width >> STRIP_BITS
-        self.planes: dict[str, Array] = {"place": np.full(_FIRST_SLOTS, FREED)}
+        self.planes: dict[str, Array] = {"place": np.full(_FIRST_SLOTS, FREED, np.int64)}
         self.size, self._room = 1, _FIRST_SLOTS
         self.cramped: list[str] = []  # planes that will soon be too short
         self.numbering = 0  # goes up when slots or places change their meaning
@@ -139,7 +139,7 @@ class Strips:
 
     def spots_of(self, x: Array | int, y: Array) -> Array:
         left, top, right, _ = self.box
-        spots: Array = y.astype(np.intp) * (right - left) + x
+        spots: Array = y.astype(np.int64) * (right - left) + x
         spots -= top * (right - left) + left
         return spots
 

@@ -62,7 +62,7 @@ class Marks:
         self.width = width
         self.table = np.zeros((rows, width, FIELDS), np.int32)
         # When each slot was last fed, above its column: a sorted row lists free, then oldest.
-        self._order = np.tile(np.arange(width), (rows, 1))
+        self._order = np.tile(np.arange(width, dtype=np.int64), (rows, 1))
 
     @property
     def records(self) -> Array:
@@ -205,7 +205,7 @@ class Marks:
         old = self.records.take(slots, 0)
         if fed:
             records[:, FED] = self._clock.tick
-            serials = np.arange(self._serial, self._serial + len(slots))
+            serials = np.arange(self._serial, self._serial + len(slots), dtype=np.int64)
             self._order.put(slots, serials << _COLUMN_BITS | slots % self.width)
             self._serial += len(slots)
         self.records[slots] = records

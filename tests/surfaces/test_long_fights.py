@@ -11,7 +11,7 @@ import retroblood as rb
 from retroblood.render.stamps import stamps_for
 from retroblood.store import shapes
 
-Y, X = np.mgrid[:384, :512]
+Y, X = np.indices((384, 512), np.int64)
 
 
 def arena(view, barrier):

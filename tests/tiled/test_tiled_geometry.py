@@ -86,7 +86,7 @@ def test_object_shapes(tmp_path):
     ],
 )
 def test_collision_shapes_flip_with_their_tile(tmp_path, flags, expected):
-    rows = np.array(only((1, 1))) * (1 | flags)
+    rows = np.array(only((1, 1)), np.uint32) * (1 | flags)
     path = save(tmp_path, tileset(tile(0, box(0, 0, 8, 4))), layer("a", rows))
     assert read_tiled(path).walls == [expected]
 
@@ -200,7 +200,7 @@ def test_terrain_takes_the_corners_that_it_is_painted_on(tmp_path):
     one = layer("a", only((1, 1)))
     art = tileset(terrain("0,2,0,1,0,1,0,1"))
     assert read_tiled(save(tmp_path, art, one)).absorb == [(24, 16, 8, 8)]
-    flipped = layer("a", np.array(only((1, 1))) * (1 | FLIP_X))
+    flipped = layer("a", np.array(only((1, 1)), np.uint32) * (1 | FLIP_X))
     assert read_tiled(save(tmp_path, art, flipped)).absorb == [(16, 16, 8, 8)]
     check(level_of(tmp_path, art, one, **DIAMONDS).is_absorbing, [(56, 24)], [(40, 24), (48, 19)])
     old = tileset(tag("terraintypes", tag("terrain", name="Water")), tile(0, terrain=",,0,0"))

@@ -33,7 +33,7 @@ def art(tmp_path):
 def test_flipped_tiles(tmp_path, art, flags):
     gid = 2 | flags << 29
     surface, top_left = draw_map(
-        save(tmp_path, tileset(), layer("a", np.array(only((2, 1))) * gid))
+        save(tmp_path, tileset(), layer("a", np.array(only((2, 1)), np.uint32) * gid))
     )
     expected = art[:, 16:32].swapaxes(0, 1) if gid & FLIP_DIAGONAL else art[:, 16:32]
     expected = expected[:: -1 if gid & FLIP_Y else 1, :: -1 if gid & FLIP_X else 1]
