@@ -6,7 +6,8 @@ from typing import Any
 
 import pygame
 
-from retroblood.hosts.cells import Cell
+from retroblood.hosts.cells import Cell, Images
+from retroblood.hosts.layers import Layers
 
 type Entry = tuple[int, int, int, pygame.Surface]  # x, y, layer, image
 
@@ -19,8 +20,9 @@ def part_of(image: pygame.Surface, left: int, top: int, width: int, height: int)
 
 
 class Columns:
-    def __init__(self, renderer: Any) -> None:
-        self._renderer, self._data = renderer, renderer.data
+    def __init__(self, renderer: Any, layers: Layers) -> None:
+        self._renderer, self._data, self._layers = renderer, renderer.data, layers
+        self.known: dict[Cell, list[Entry]] = {}  # of stained cells
         self.overhang = 0, 0  # cells, right and down, of the largest tile seen so far
         self._stained: dict[tuple[int, int, int], tuple[pygame.Surface, pygame.Surface]] = {}
         self.measure(self._data.get_tile_images_by_rect(renderer._tile_view))
@@ -31,7 +33,20 @@ class Columns:
             across, down = max(across, (x - 1) // width), max(down, (y - 1) // height)
         self.overhang = across, down
 
-    def read(self, cell: Cell) -> list[Entry]:
+    def of(self, cell: Cell) -> list[Entry]:
+        if (column := self.known.get(cell)) is None:
+            column = self.known[cell] = self._read(cell)
+        return column
+
+    def floor_of(self, cell: Cell) -> Images:
+        top = self._layers.top
+        return [image for _, _, layer, image in self.of(cell) if layer <= top]
+
+    def canopy_of(self, cell: Cell) -> Images:
+        canopy = self._layers.canopy
+        return [image for _, _, layer, image in self._read(cell) if layer in canopy]
+
+    def _read(self, cell: Cell) -> list[Entry]:
         """No image is larger than the cell, so drawing them leaves its neighbours alone."""
         (x, y), (across, down) = cell, self.overhang
         if not (across or down):

@@ -1,5 +1,6 @@
 """Blood as part of a pyscroll map. pyscroll itself is never imported."""
 
+import weakref
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -35,15 +36,12 @@ class Attachment:
         self._layers = Layers(renderer.data, options.get("floor"), options.get("canopy"))
         if earlier := getattr(renderer, "_blood", None):
             earlier.detach()
-        self._painter, self._renderer = painter, renderer
-        self._stained = StainedMap(painter, renderer, self._layers)
+        # The renderer owns this. In a cycle, each level's pictures would stay long after it.
+        self._painter, self._renderer = painter, weakref.ref(renderer)
+        self._stained = StainedMap(painter, weakref.proxy(renderer), self._layers)
         self._proxy = Proxy(self._stained)
         self._replaced = {name: own for name, own in vars(renderer).items() if name in _READERS}
-        self._hooks: dict[str, Callable[..., Any]] = {
-            name: partial(self._with_stains, getattr(renderer, name)) for name in _READERS
-        }
-        self._draw_map, self._hooks["draw"] = self._hooks["draw"], self._draw
-        vars(renderer).update(self._hooks, _blood=self)
+        vars(renderer).update({name: partial(self._hook, name) for name in _READERS}, _blood=self)
 
     @property
     def floor(self) -> tuple[str, ...]:
@@ -57,42 +55,42 @@ class Attachment:
 
     def detach(self) -> None:
         """Leave the renderer as it was. The blood goes on, and can be attached again."""
-        renderer = self._renderer
+        renderer: Any = self._renderer()
         if getattr(renderer, "_blood", None) is not self:
             return
         del renderer._blood
-        for name, hook in self._hooks.items():
-            if vars(renderer).get(name) is hook:  # else the game has wrapped it since
+        for name in _READERS:
+            if getattr(getattr(renderer, name), "func", None) == self._hook:  # else it is wrapped
                 delattr(renderer, name)
                 if name in self._replaced:
                     setattr(renderer, name, self._replaced[name])
         renderer.redraw_tiles(renderer._buffer)
 
-    def _is_in_place(self) -> bool:
-        """False once detached, or while the game has given the renderer another map."""
-        renderer = self._renderer
-        return getattr(renderer, "_blood", None) is self and renderer.data is self._stained.data
-
-    def _with_stains(self, call: Callable[..., Any], *args: Any, **options: Any) -> Any:
-        """The stand-in serves one renderer, so the game must never find it and pass it on."""
-        if not self._is_in_place():
-            return call(*args, **options)
-        self._renderer.data = self._proxy
+    def _hook(self, name: str, /, *args: Any, **options: Any) -> Any:
+        if (renderer := self._renderer()) is None:
+            raise BadValueError(f"the renderer has gone: keep it, and not only its {name} method")
+        call = self._replaced.get(name) or partial(getattr(type(renderer), name), renderer)
+        if getattr(renderer, "_blood", None) is not self or renderer.data is not self._stained.data:
+            return call(*args, **options)  # detached, or the game has given it another map
+        # The stand-in serves one renderer, so the game must never find it and pass it on.
+        renderer.data = self._proxy
         try:
-            return call(*args, **options)
+            return self._draw(call, *args, **options) if name == "draw" else call(*args, **options)
         finally:
-            self._renderer.data = self._stained.data
+            renderer.data = self._stained.data
 
-    def _draw(self, surface: pygame.Surface, rect: Any, surfaces: Any = None) -> Any:
-        if surfaces and self._is_in_place():
+    def _draw(
+        self, draw_map: Callable[..., Any], surface: pygame.Surface, rect: Any, surfaces: Any = None
+    ) -> Any:
+        if surfaces:
             self._layers.stay_under(min(sprite[2] for sprite in surfaces))
-        drawn = self._draw_map(surface, rect, surfaces)
-        if self._drops and len(self._painter.world.drops) and self._is_in_place():
+        drawn = draw_map(surface, rect, surfaces)
+        if self._drops and len(self._painter.world.drops):
             self._draw_drops(surface, rect)
         return drawn
 
     def _draw_drops(self, surface: pygame.Surface, rect: pygame.Rect) -> None:
-        renderer = self._renderer
+        renderer: Any = self._renderer()
         x, y = renderer.get_center_offset()
         scale: Any = 1
         if renderer.zoom == 1:

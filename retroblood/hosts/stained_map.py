@@ -8,7 +8,7 @@ import pygame
 
 from retroblood.box import Box
 from retroblood.hosts.canopy import Canopy
-from retroblood.hosts.cells import Cell, Cells, Images, surface_on
+from retroblood.hosts.cells import Cell, Cells, surface_on
 from retroblood.hosts.columns import Columns, Entry, part_of
 from retroblood.hosts.layers import Layers
 from retroblood.level.memos import pages_under
@@ -23,10 +23,9 @@ class StainedMap:
 
     def __init__(self, painter: Painter, renderer: Any, layers: Layers) -> None:
         self.data, self._painter, self._renderer = renderer.data, painter, renderer
-        self._layers, self._tiles = layers, Columns(renderer)
+        self._layers, self._tiles = layers, Columns(renderer, layers)
         self._setup: object = None
         self._stains: dict[Cell, pygame.Surface] = {}
-        self._columns: dict[Cell, list[Entry]] = {}  # of stained cells
         self._merged: dict[Cell, tuple[pygame.Surface, pygame.Surface]] = {}
         self._redrawn: set[Cell] = set()
         self._overdrawn: set[Cell] = set()  # by large tiles, from cells beside them
@@ -38,9 +37,9 @@ class StainedMap:
         setup = store, layers.top, data.tile_size, data.map_size
         if setup != self._setup:
             self._setup, self._top = setup, layers.top
-            sizes = data.map_size, data.tile_size
-            self._views = Views(store, lambda field: Cells(field, *sizes, self._floor_of))
-            self.canopy = Canopy(*sizes, self._canopy_of)
+            sizes, tiles = (data.map_size, data.tile_size), self._tiles
+            self._views = Views(store, lambda field: Cells(field, *sizes, tiles.floor_of))
+            self.canopy = Canopy(*sizes, tiles.canopy_of)
 
     def get_tile_image(self, x: int, y: int, layer: int) -> Any:
         """pyscroll draws these round sprites, and has room for only one image a layer.
@@ -84,7 +83,7 @@ class StainedMap:
             for entry in entries:
                 if (column := columns.get(entry[:2])) is not None:
                     column.append(entry)
-            self._columns.update(columns)
+            self._tiles.known.update(columns)
         return self._with_stains(entries, cells)
 
     def _forget_merged(self, cells: Iterable[Cell]) -> None:
@@ -102,7 +101,7 @@ class StainedMap:
         reached = drawn.union(drawn.moved(across, down))
         self.canopy.forget(reached)
         for cell in self._stained_in(reached) if across or down else ():
-            self._columns.pop(cell, None)
+            self._tiles.known.pop(cell, None)
             self._overdrawn.add(cell)
 
     def process_animation_queue(self, tile_view: pygame.Rect) -> list[Entry]:
@@ -111,7 +110,7 @@ class StainedMap:
         animated: list[Entry] = self.data.process_animation_queue(tile_view)
         moving = {entry[:2] for entry in animated}
         for cell in moving:
-            self._columns.pop(cell, None)
+            self._tiles.known.pop(cell, None)
         self._tiles.measure(animated)
         if spills := any(self._tiles.overhang):
             for x, y in moving:
@@ -126,11 +125,11 @@ class StainedMap:
         if not changed:
             return animated
         cells = [cell for cell in changed if tile_view.collidepoint(cell)]
-        entries = [entry for cell in cells for entry in self._column(cell)]
+        entries = [entry for cell in cells for entry in self._tiles.of(cell)]
         self._clear(cells, tile_view)
         self._forget_merged(changed)
         for cell in changed.difference(self._stains):
-            self._columns.pop(cell, None)
+            self._tiles.known.pop(cell, None)
         return animated + self._with_stains(entries, cells)
 
     def _follow(self, tile_view: pygame.Rect, stale: set[Cell]) -> set[Cell]:
@@ -145,7 +144,7 @@ class StainedMap:
         self._stains = cells.stains
         if cells.stains is before:
             return cells.follow(frame.view, painter.shader_for(_MODEL), redrawn)
-        self._columns.clear()
+        self._tiles.known.clear()
         self._merged.clear()
         cells.follow(frame.view, painter.shader_for(_MODEL), set(cells.stains))
         return before.keys() | cells.stains.keys()
@@ -154,7 +153,7 @@ class StainedMap:
         """Tiles with holes would not cover their old stains."""
         renderer, (width, height) = self._renderer, self.data.tile_size
         for x, y in cells:
-            column = self._column((x, y))
+            column = self._tiles.of((x, y))
             if not (column and _fills(column[0][3], width, height)):
                 area = (x - tile_view.left) * width, (y - tile_view.top) * height, width, height
                 renderer._clear_surface(renderer._buffer, area)
@@ -166,18 +165,6 @@ class StainedMap:
             + [(*cell, top, stains[cell]) for cell in cells if cell in stains]
             + [entry for entry in entries if entry[2] > top]
         )
-
-    def _column(self, cell: Cell) -> list[Entry]:
-        if (column := self._columns.get(cell)) is None:
-            column = self._columns[cell] = self._tiles.read(cell)
-        return column
-
-    def _floor_of(self, cell: Cell) -> Images:
-        return [image for _, _, layer, image in self._column(cell) if layer <= self._top]
-
-    def _canopy_of(self, cell: Cell) -> Images:
-        canopy = self._layers.canopy
-        return [image for _, _, layer, image in self._tiles.read(cell) if layer in canopy]
 
 
 def _fills(image: pygame.Surface, width: int, height: int) -> bool:

@@ -1,6 +1,7 @@
 """The simulation: a fixed clock, and the order in which things move on each tick."""
 
 import math
+import weakref
 from collections.abc import Callable
 
 import numpy as np
@@ -42,7 +43,7 @@ class World:
         self.pools = Pools(store, dice)
         self.floors = Floors(store, self.pools)
         self.runs = Runs(store, dice, self.floors)
-        self.pools.edges = self.runs
+        self.pools.edges = weakref.proxy(self.runs)  # a cycle would keep old levels in memory
         self.walls = Walls(store, dice, self.floors, self.runs)
         self.tracks = Tracks(store)
         self.sources: list[Emitter | Body] = []
