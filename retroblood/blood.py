@@ -438,9 +438,8 @@ class Blood:
     def _raise_errors(self, world: World | None = None) -> None:
         errors = (world or self._world).errors
         if errors:
-            first = errors[0]
-            errors.clear()
-            raise first
+            del errors[1:]
+            raise errors.pop()
 
 
 def _kind(kind: Any) -> str | Kind | None:
