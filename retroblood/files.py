@@ -54,18 +54,27 @@ def read_bytes(path: FilePath, limit: int) -> bytes:
 
 def write_bytes(path: FilePath, data: bytes) -> None:
     """Replace a file in one step, so that a failure leaves the old one whole."""
-    target = as_path(path).resolve()
-    draft = target.parent / f".{os.urandom(6).hex()}.tmp"
+    target = as_path(path)
     try:
-        try:
-            with draft.open("xb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            if target.is_file():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        if target.exists() and not target.is_file():  # a pipe or a device must stay one
+            target.write_bytes(data)
+        else:
+            _replace(target.resolve(), data)
     except OSError as error:
         raise FileError(f"{path}: cannot be written: {error.strerror}") from error
+
+
+def _replace(target: Path, data: bytes) -> None:
+    if replacing := target.exists():
+        target.open("ab").close()  # renaming takes no notice that a file is read-only
+    draft = target.parent / f".{os.urandom(6).hex()}.tmp"
+    try:
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if replacing:
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -5,6 +5,8 @@ import os
 import pickle
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
 import numpy as np
 import pygame
@@ -224,6 +226,41 @@ def test_a_full_disk_leaves_the_old_file_whole(old_save, monkeypatch):
     assert isinstance(raised.value, rb.Error)
     assert volume_in(old_save) == 77
     assert list(old_save.parent.iterdir()) == [old_save]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a named pipe")
+def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    blood, _ = field()
+    with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        blood.save(pipe)
+        assert reader.read() == saved(blood)
+    assert pipe.is_fifo()
+
+
+@pytest.fixture
+def folder_of_a_plain_user():
+    """The superuser may write to anything."""
+    is_superuser = sys.platform != "win32" and os.geteuid() == 0
+    saved(field()[0])  # so that all is imported, wherever this user cannot read
+    if is_superuser:
+        os.seteuid(65534)
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            yield Path(folder)
+    finally:
+        if is_superuser:
+            os.seteuid(0)
+
+
+def test_a_read_only_file_is_not_replaced(folder_of_a_plain_user):
+    path = folder_of_a_plain_user / "kept.blood"
+    path.write_bytes(b"precious")
+    path.chmod(0o444)
+    with pytest.raises(rb.Error, match=r"kept.blood: cannot be written"):
+        field()[0].save(path)
+    assert path.read_bytes() == b"precious"
+    assert list(path.parent.iterdir()) == [path]
 
 
 def test_a_game_that_dies_half_way_leaves_the_old_file_whole(old_save):
