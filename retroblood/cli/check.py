@@ -12,7 +12,7 @@ from rich.progress import Progress as Bar
 
 from retroblood.cli import BAD_INPUT
 from retroblood.cli.output import refuse_overwrite, say
-from retroblood.cli.palette_options import add_palette_options, palette_options
+from retroblood.cli.palette_options import add_palette_options, option_files, palette_options
 from retroblood.errors import Error
 from retroblood.palette import Survival, check_survival
 from retroblood.palette.indices import format_indices
@@ -40,13 +40,13 @@ def run(args: argparse.Namespace) -> int:
     except Error as error:
         if not args.json:
             raise
-        print(json.dumps({"ok": False, "errors": [{"file": None, "message": str(error)}]}))
+        say(json.dumps({"ok": False, "errors": [{"file": None, "message": str(error)}]}))
         return BAD_INPUT
     written, unwritten = _write_outputs(result, args)
     errors = [vars(error) for error in result.errors] + unwritten
     if args.json:
         outcome = {"ok": result.ok and not errors, "errors": errors, "written": written}
-        print(json.dumps(result.as_dict() | outcome))
+        say(json.dumps(result.as_dict() | outcome))
     else:
         if result.palettes:
             _print_summary(result, written)
@@ -88,7 +88,7 @@ def _write_outputs(
     writers = {"report": result.save_report}
     if result.fix and result.fix.table:
         writers["fix"] = result.fix.table.save
-    inputs = [*result.palettes, *result.tables, *args.palettes, *args.tables, args.lights]
+    inputs = [*result.palettes, *result.tables, *args.palettes, *option_files(args)]
     written, errors = {}, []
     for option, write in writers.items():
         if path := getattr(args, option):

@@ -2,7 +2,6 @@
 
 import argparse
 import io
-import os
 import sys
 from pathlib import Path
 
@@ -47,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
         if (value := getattr(args, name)) is not None and value < 1:
             raise BadValueError(f"--{name} must be 1 or more, not {value}")
     sprite = load_sprite(args.sprite, args.crop, args.key)
-    if os.path.exists(args.output) and args.output.samefile(args.sprite):  # noqa: PTH110
+    if args.output.exists() and args.output.samefile(args.sprite):
         raise BadValueError(f"{args.output}: is the sprite itself: choose another name")
     death = Death(
         sprite,

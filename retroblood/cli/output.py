@@ -1,9 +1,9 @@
 """What a command prints, and the guard on what it writes."""
 
 import io
-import os
 import sys
 from collections.abc import Iterable
+from pathlib import Path
 
 from rich.console import Console
 from rich.text import Text
@@ -19,7 +19,7 @@ def say(*parts: str | tuple[str, str]) -> None:
 
 
 def refuse_overwrite(option: str, output: str, inputs: Iterable[str | None]) -> None:
-    if os.path.exists(output):  # noqa: PTH110 (Path.exists raises on a name that is too long)
-        for path in filter(None, inputs):
-            if os.path.exists(path) and os.path.samefile(path, output):  # noqa: PTH110, PTH121
+    if Path(output).exists():
+        for path in map(Path, filter(None, inputs)):
+            if path.exists() and path.samefile(output):
                 raise BadValueError(f"{output}: is an input, so {option} will not replace it")

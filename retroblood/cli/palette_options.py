@@ -27,3 +27,8 @@ def palette_options(args: argparse.Namespace) -> dict[str, Any]:
     """The shared options, as keywords for `check_survival` or `preview_remap`."""
     names = "tables", "blood", "color", "lights", "after", "runs", "bits"
     return {name: getattr(args, name) for name in names}
+
+
+def option_files(args: argparse.Namespace) -> list[str | None]:
+    """Those of the shared options that may name a file to read."""
+    return [*args.tables, args.lights, args.after]

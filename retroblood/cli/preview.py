@@ -3,7 +3,7 @@
 import argparse
 
 from retroblood.cli.output import refuse_overwrite, say
-from retroblood.cli.palette_options import add_palette_options, palette_options
+from retroblood.cli.palette_options import add_palette_options, option_files, palette_options
 lazy from retroblood.preview import preview_remap
 
 
@@ -16,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    refuse_overwrite("--output", args.output, [args.palette, args.sprite])
+    refuse_overwrite("--output", args.output, [args.palette, args.sprite, *option_files(args)])
     preview_remap(args.palette, sprite=args.sprite, output=args.output, **palette_options(args))
     say(f"Wrote {args.output}.")
     return 0

@@ -104,3 +104,21 @@ def test_outputs_never_cost_an_input_or_the_verdict(check, tmp_path):
     assert code == 2 and "survives" in out and "is an input" in err
     assert CRYPT.load(tmp_path / "strip.png") == CRYPT
     assert "must end in .html" in check(PALETTES, "--report", tmp_path / "r.doc")[2]
+
+
+@pytest.mark.parametrize("option", ["--after", "--tables"])
+def test_a_fix_never_replaces_a_table_that_was_read(check, tmp_path, option):
+    MONSTERS["fiend"].save(table := tmp_path / "mine.trn")
+    code, _, err = check(*ALL, "--blood", "224-239", option, table, "--fix", table)
+    assert code == 2 and "is an input" in err
+    assert MONSTERS["fiend"].load(table) == MONSTERS["fiend"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a closed pipe is another error there")
+def test_json_ends_quietly_when_its_reader_has_gone():
+    reader, writer = os.pipe()
+    os.close(reader)
+    words = [sys.executable, "-m", "retroblood", "check", PALETTES, "--json"]
+    done = subprocess.run(words, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (1, b"")

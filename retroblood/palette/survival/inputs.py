@@ -47,7 +47,7 @@ class Batch[Item: (Palette, Translation)]:
 
 def load_table(source: FilePath) -> Translation:
     """A table from a file, or from ranges given in place of one."""
-    if isinstance(source, str) and ":" in source and "=" in source and not _exists(source):
+    if isinstance(source, str) and ":" in source and "=" in source and not Path(source).exists():
         return Translation.from_ranges(source)
     return Translation.load(source)
 
@@ -104,15 +104,11 @@ def _named[Item: (Palette, Translation)](
     return named
 
 
-def _exists(path: FilePath) -> bool:
-    return os.path.exists(path)  # noqa: PTH110 (Path.exists raises on a name that is too long)
-
-
 def _search(source: FilePath) -> list[Path] | None:
     """The files in a folder, or those that match a wildcard, which Windows leaves to us."""
-    if os.path.isdir(source):  # noqa: PTH112
+    if os.path.isdir(source):  # noqa: PTH112 (to Path, an empty name is this folder)
         pattern = str(Path(glob.escape(os.fspath(source)), "**", "*"))
-    elif not _exists(source) and set("*?") & set(os.fspath(source)):
+    elif not Path(source).exists() and set("*?") & set(os.fspath(source)):
         pattern = os.fspath(source)
     else:
         return None
