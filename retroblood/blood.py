@@ -91,7 +91,7 @@ class Blood:
 
     @visible.setter
     def visible(self, visible: bool) -> None:
-        is_bit = type(visible) is int and visible in (0, 1)
+        is_bit = checks.is_integer(visible) and visible in (0, 1)
         self._painter.visible = bool(visible) if is_bit else checks.flag("visible", visible)
 
     @property

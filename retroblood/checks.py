@@ -36,6 +36,10 @@ def _is_number(value: Any) -> bool:
     return type(value) in _PLAIN or (isinstance(value, Real) and not isinstance(value, bool))
 
 
+def is_integer(value: Any) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
 def number(name: str, value: Any, low: float = 0.0, high: float = 1e300) -> float:
     if not _is_number(value):
         raise wrong_type(name, value, "a number")
@@ -69,10 +73,15 @@ def optional[T](name: str, value: Any, kind: type[T]) -> T | None:
     return None if value is None else instance(name, value, kind)
 
 
+def text(name: str, value: Any) -> str:
+    """Games keep names in enums, and `str` would give a member's own name, not its value."""
+    return str.__str__(instance(name, value, str))
+
+
 def choice(name: str, value: Any, known: Collection[str]) -> str:
-    if instance(name, value, str) not in known:
-        raise unknown_name(name, value, known)
-    return str(value)
+    if (chosen := text(name, value)) not in known:
+        raise unknown_name(name, chosen, known)
+    return chosen
 
 
 def one_or_two(name: str, value: Any) -> tuple[Any, Any]:

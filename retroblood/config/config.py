@@ -59,7 +59,7 @@ class Table(MutableMapping[str, Any]):
         return repr(self.data)
 
     def __setitem__(self, key: str, record: Any) -> None:
-        self.update({checks.instance(f"a name in {self._name}", key, str): record})
+        self.update({checks.text(f"a name in {self._name}", key): record})
 
     def __delitem__(self, key: str) -> None:
         raise BadValueError(f"{self._name}[{key!r}] cannot be deleted: assign another in its place")
@@ -147,7 +147,7 @@ class Config:
             elif isinstance(value, Mapping):
                 check = rules[name]["record"]
                 changed[name] = getattr(self, name) | {
-                    checks.instance(f"a name in {name}", key, str): check(f"{name}[{key!r}]", each)
+                    checks.text(f"a name in {name}", key): check(f"{name}[{key!r}]", each)
                     for key, each in value.items()
                 }
             else:

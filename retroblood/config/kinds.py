@@ -48,8 +48,10 @@ BUILT_IN_KINDS = {
 
 def name_or_kind(name: str, value: Any) -> str | Kind:
     """Read a kind as games give it: by name, as a `Kind`, or as a colour."""
-    if isinstance(value, Kind) or (isinstance(value, str) and not value.startswith("#")):
+    if isinstance(value, Kind):
         return value
+    if isinstance(value, str) and not value.startswith("#"):
+        return checks.text(name, value)
     if not hasattr(value, "__len__"):
         raise checks.wrong_type(name, value, "the name of a kind, a Kind or a colour")
     return Kind(checks.color(name, value))

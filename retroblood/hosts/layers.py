@@ -81,11 +81,11 @@ class Layers:
                 if not matches:
                     raise unknown_name(f"{option} layer", item, self._names.values())
                 found += matches
-            elif type(item) is int and item in self._names:
-                found.append(item)
+            elif checks.is_integer(item) and item in self._names:
+                found.append(int(item))
             else:
                 wanted = f"the name or number of a tile layer: {self._names}"
-                refusal = checks.wrong_value if type(item) is int else checks.wrong_type
+                refusal = checks.wrong_value if checks.is_integer(item) else checks.wrong_type
                 raise refusal(option, item, wanted)
         return found
 

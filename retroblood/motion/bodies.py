@@ -102,7 +102,7 @@ class Body:
         if not (limbs is None or (isinstance(limbs, Mapping) and limbs)):
             raise checks.wrong_type("limbs", limbs, "a dictionary of names and Limbs")
         self.limbs = {
-            checks.instance("limbs", name, str): checks.instance("limbs", limb, Limb)
+            checks.text("limbs", name): checks.instance("limbs", limb, Limb)
             for name, limb in (limbs or HUMANOID).items()
         }
         store.kind_id(kind)

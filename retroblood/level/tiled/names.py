@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from retroblood import checks
 from retroblood.errors import BadTypeError, BadValueError, unknown_name
 from retroblood.level.tiled.model import ImageLayer, ObjectLayer, TiledMap
 
@@ -72,7 +73,7 @@ def as_names(argument: str, value: object) -> tuple[str, ...] | None:
                 f"{argument} must be a name from the map, several names or None,"
                 f" not {repr(name)[:60]}"
             )
-    return tuple(str(name).strip() for name in names)
+    return tuple(checks.text(argument, name).strip() for name in names)
 
 
 def check_names(argument: str, names: tuple[str, ...], tiled_map: TiledMap) -> None:
